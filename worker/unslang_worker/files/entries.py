@@ -1,0 +1,165 @@
+"""Dictionary and term files: `word,to` at its simplest, `lang,word,action,to` as exported."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, get_args
+
+from msgspec import Struct
+
+from unslang import ANY_LANGUAGE, Decision, Dictionary
+from unslang.dictionary import Action, fold
+from unslang.errors import OptionError
+from unslang_worker.files.spreadsheets import (
+    DELIMITERS,
+    column_key,
+    escape_formula,
+    find_header,
+    split_line,
+    unescape_formula,
+)
+
+COLUMNS = ("lang", "word", "action", "to")
+ACTIONS = get_args(Action)
+
+_COLUMN_NAMES = {
+    **dict.fromkeys(("lang", "language"), "lang"),
+    **dict.fromkeys(("word", "words", "term", "terms", "phrase", "from", "raw", "original"), "word"),
+    **dict.fromkeys(("short", "shortform", "slang", "abbreviation", "acronym"), "word"),
+    **dict.fromkeys(("to", "replacement", "normalized", "normalised", "standard", "meaning"), "to"),
+    **dict.fromkeys(("long", "longform", "fullform", "expansion"), "to"),
+    "action": "action",
+}
+_LANGUAGE = re.compile(r"\*|[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8})*")
+_MAX_PROBLEMS = 10
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """One decision about a `fold`ed word or phrase, and the line of the file that it stood on."""
+
+    lang: str
+    word: str
+    action: Action
+    to: str | None = None
+    line: int = 0
+
+
+def read_entries(path: str | Path, *, terms: bool = False, lang: str = ANY_LANGUAGE) -> list[Entry]:
+    """`parse_entries` on a file."""
+    return parse_entries(Path(path).read_bytes(), str(path), terms=terms, lang=lang)
+
+
+def parse_entries(data: bytes, name: str, *, terms: bool = False, lang: str = ANY_LANGUAGE) -> list[Entry]:
+    """Every entry of a file, or an `OptionError` that names the lines at fault.
+
+    `lang` is for rows that give none. With `terms`, a row is a word or phrase that must never change.
+    """
+    entries: dict[tuple[str, str], Entry] = {}
+    problems = []
+    for line, cells in _rows(_lines(data, name), name, terms):
+        try:
+            entry = _entry(cells, line, lang, terms)
+            first = entries.setdefault((entry.lang, entry.word), entry)
+            if (first.action, first.to) != (entry.action, entry.to):
+                raise ValueError(f"{entry.word!r} has another meaning on line {first.line}")
+        except ValueError as error:
+            problems.append(f"line {line}: {error}")
+    if problems:
+        more = f"; and {len(problems) - _MAX_PROBLEMS} more" if len(problems) > _MAX_PROBLEMS else ""
+        raise OptionError(f"{name}, {'; '.join(problems[:_MAX_PROBLEMS])}{more}")
+    return list(entries.values())
+
+
+def format_entries(entries: Iterable[Entry]) -> str:
+    """CSV that `parse_entries` reads back unchanged. The byte-order mark tells Excel that it is UTF-8."""
+    output = io.StringIO()
+    output.write("\N{BYTE ORDER MARK}")
+    writer = csv.writer(output)
+    writer.writerow(COLUMNS)
+    writer.writerows((e.lang, escape_formula(e.word), e.action, escape_formula(e.to or "")) for e in entries)
+    return output.getvalue()
+
+
+def to_dictionary(entries: Iterable[Entry]) -> Dictionary:
+    """A dictionary in which a later entry overrules an earlier one."""
+    decisions: dict[str, dict[str, Decision]] = {}
+    for entry in entries:
+        decisions.setdefault(entry.lang, {})[entry.word] = Decision(entry.action, entry.to)
+    return Dictionary(decisions)
+
+
+def _lines(data: bytes, name: str) -> list[str]:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise OptionError(f'{name}, line {line}: not UTF-8; save the file as "CSV UTF-8"') from None
+    if "\0" in text:
+        raise OptionError(f'{name} is not UTF-8 text (it has NUL bytes); save the file as "CSV UTF-8"')
+    return io.StringIO(text, newline="").readlines()
+
+
+def _rows(lines: list[str], name: str, terms: bool) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row that is not empty, by column. Cells that no column accounts for are under `extra`."""
+    header = find_header(lines[:1] if terms else lines, lambda keys: _is_header(keys, terms))
+    if header and any(_looks_like_entry(line, header.delimiter) for line in lines[: header.skipped]):
+        header = None  # The row `short,long` further down a list is one of its entries.
+    if header:
+        start, delimiter = header.skipped + 1, header.delimiter
+        columns = [_COLUMN_NAMES.get(column_key(cell), "") for cell in header.names]
+        columns = [column if column not in columns[:i] else "" for i, column in enumerate(columns)]
+    else:
+        start, delimiter = 0, "\t" if terms else _delimiter(lines)
+        columns = ["word"] if terms else ["word", "to"]
+        first = next((split_line(line, delimiter) for line in lines if line.strip()), [])
+        if len(first) == len(COLUMNS) and first[2].strip().lower() in ACTIONS:
+            columns = list(COLUMNS)
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = start + 1
+    try:
+        for row in reader:
+            cells = [unescape_formula(cell).strip() for cell in row]
+            comment = bool(cells) and cells[0].startswith("# ") and not any(cells[1:])
+            if any(cells) and not comment and not (header and row == header.names):
+                yield line, dict(zip(columns, cells, strict=False), extra="".join(cells[len(columns) :]))
+            line = start + reader.line_num + 1
+    except csv.Error as error:
+        raise OptionError(f"{name}, line {line}: a quotation mark is out of place ({error})") from None
+
+
+def _is_header(keys: list[str], terms: bool) -> bool:
+    columns = {_COLUMN_NAMES.get(key) for key in keys}
+    return "word" in columns and (terms or "to" in columns or "action" in columns)
+
+
+def _looks_like_entry(line: str, delimiter: str) -> bool:
+    cells = [cell.strip() for cell in split_line(line, delimiter)]
+    return len(cells) > 1 and all(cells[:2]) and len(cells[0].split()) == 1 and not cells[0].endswith(":")
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The one that splits most lines. A tab or a semicolon is less likely than a comma to be text."""
+    sample = lines[:200]
+    return max(reversed(DELIMITERS), key=lambda mark: sum(len(split_line(s, mark)) > 1 for s in sample))
+
+
+def _entry(cells: dict[str, str], line: int, lang: str, terms: bool) -> Entry:
+    word, to = fold(cells.get("word", "")), cells.get("to") or None
+    action: Any = cells.get("action", "").lower() or ("term" if terms else "replace")
+    lang = cells.get("lang") or lang
+    if cells["extra"]:
+        raise ValueError("more cells than columns; quote a cell with a delimiter in it, or add a header row")
+    if not word:
+        raise ValueError("the word is missing")
+    if not _LANGUAGE.fullmatch(lang):
+        raise ValueError(f"{lang!r} is not a language tag such as en, or * for all")
+    if action not in ACTIONS:
+        raise ValueError(f"{action!r} is not an action; choose from {', '.join(ACTIONS)}")
+    if action == "replace" and to is None:
+        raise ValueError(f"{word!r} has no replacement; write word,to, and put any title above a header row")
+    if action != "replace" and to is not None and not terms:
+        raise ValueError(f"the action {action} takes no replacement, but {word!r} has one")
+    primary, dash, rest = lang.replace("_", "-").partition("-")
+    return Entry(primary.lower() + dash + rest, word, action, to if action == "replace" else None, line)

@@ -1,0 +1,52 @@
+"""What tables saved by spreadsheets have in common: their delimiters, titles, headers and formulas."""
+
+import csv
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+DELIMITERS = ",;\t|"
+HEADER_SEARCH_LINES = 20
+
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+
+
+class Header(NamedTuple):
+    """A table's header row, and the number of lines above it."""
+
+    skipped: int
+    delimiter: str
+    names: list[str]
+
+
+def column_key(name: str) -> str:
+    """A column's name, whatever its case, spacing and punctuation: `Tweet ID` and `tweet_id` agree."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def split_line(line: str, delimiter: str) -> list[str]:
+    """The cells of one line, for a look at a table's shape."""
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
+def find_header(lines: Sequence[str], fits: Callable[[list[str]], bool]) -> Header | None:
+    """The first line whose column keys `fits` accepts, under any delimiter. Titles may come before it."""
+    for skipped, line in enumerate(lines[:HEADER_SEARCH_LINES]):
+        for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
+            names = split_line(line, delimiter)
+            if fits([column_key(name) for name in names]):
+                return Header(skipped, delimiter, names)
+    return None
+
+
+def escape_formula(cell: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run, and before what only looks escaped."""
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def unescape_formula(cell: str) -> str:
+    """The inverse of `escape_formula`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -1,0 +1,197 @@
+"""From a message's bytes to the posts and deletions in it."""
+
+import codecs
+import json
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from unslang import MAX_TEXT_LENGTH
+from unslang_worker import platforms
+from unslang_worker.platforms import Fields, KnownFields, Number, as_id, dig, items, own_id
+from unslang_worker.posts import MAX_MESSAGE_BYTES, Deletion, Post, UnusableMessage
+from unslang_worker.records import to_json
+
+_decode_known = msgspec.json.Decoder(KnownFields, float_hook=Number).decode
+_decode_whole = msgspec.json.Decoder().decode
+_SIMPLE_FIELDS = frozenset({"id", "text", "lang"})
+_PAGE_FIELDS = ("data", "statuses", "results", "posts", "tweets")
+_MAX_PAGE_GROWTH = 4 * MAX_MESSAGE_BYTES
+
+
+class MessageReader:
+    """Reads messages of any known platform, or those of one shape that the settings describe."""
+
+    def __init__(self, text_field: str | None = None, id_field: str | None = None, plain: bool = False):
+        self._text_field = text_field
+        self._id_field = id_field
+        self._plain = plain
+        self._by_platform = not (text_field or id_field or plain)
+
+    def read_common(self, message: bytes) -> Post | None:
+        """The post in an ordinary, sound message, at the least cost. None leaves the message to `read`."""
+        # A message this short can't pass any limit.
+        if not self._by_platform or len(message) > MAX_TEXT_LENGTH:
+            return None
+        try:
+            fields: Any = _decode_known(message)
+            if not message.isascii():
+                message.decode()  # msgspec doesn't check the strings that it skips.
+        except (ValueError, RecursionError):
+            return None
+        text, id = fields.get("text"), fields.get("id", "")
+        if type(text) is str and type(id) in (str, int) and fields.keys() <= _SIMPLE_FIELDS:
+            lang = fields.get("lang")
+            return Post(str(id), text, lang if type(lang) is str else None, None, Raw(message))
+        post = platforms.find_post(fields)
+        if post:
+            post.source = Raw(message)
+        return post
+
+    def read(self, message: bytes) -> list[Post | Deletion]:
+        """All that a message holds: nothing, for a like or an empty page. Raises `UnusableMessage`."""
+        if len(message) > MAX_MESSAGE_BYTES:
+            raise UnusableMessage("too-large", f"larger than the limit of {MAX_MESSAGE_BYTES >> 20} MiB")
+        message = message.removeprefix(codecs.BOM_UTF8)
+        try:
+            text = message.decode()
+            if self._plain:
+                found: list[Post | Deletion] = [Post("", text, source=Raw(to_json(text)))]
+            else:
+                found = self._read_value(*_parse(message, text))
+        except UnicodeDecodeError as error:
+            raise UnusableMessage("not-utf8", f"not UTF-8 at byte {error.start + 1}") from None
+        except RecursionError:
+            raise UnusableMessage("too-deep", "the JSON is nested too deeply") from None
+        for item in found:
+            if isinstance(item, Post):
+                check_length(item.text)
+        return found
+
+    def _read_value(self, value: Any, source: Raw) -> list[Post | Deletion]:
+        if type(value) is list:
+            return [found for item in value for found in self._read_value(item, Raw(to_json(item)))]
+        if type(value) is not dict:
+            raise UnusableMessage("no-text", "not a JSON object; for bare texts, set --plain-text")
+        if item := self._find(value):
+            item.source = source
+            return [item]
+        if platforms.is_notice(value) or (
+            type(value.get("data")) is dict and platforms.is_notice(value["data"])
+        ):
+            return []
+        for name in _PAGE_FIELDS:
+            if type(value.get(name)) is list:
+                return self._read_page(value, name, source)
+        raise self._no_text(value)
+
+    def _find(self, fields: Fields) -> Post | Deletion | None:
+        """The one post or deletion in an object, or in the envelope that a platform puts around it."""
+        if item := self._find_bare(fields, {}):
+            return item
+        inner = fields.get("data") or fields.get("tweet")
+        if fields.get("event") in ("update", "status.update"):
+            # Mastodon's stream holds the status as JSON inside a string.
+            inner = fields.get("payload")
+            if type(inner) is str:
+                inner = _parse(inner.encode(errors="backslashreplace"), inner)[0]
+        return self._find_bare(inner, _included(fields)["tweets"]) if type(inner) is dict else None
+
+    def _find_bare(self, fields: Fields, tweets: dict[str, Fields]) -> Post | Deletion | None:
+        if self._text_field:
+            text = _field(fields, self._text_field)
+            lang = fields.get("lang")
+            post = (
+                Post(own_id(fields), text, lang if type(lang) is str else None) if type(text) is str else None
+            )
+        else:
+            post = platforms.find_post(fields, tweets)
+        if post and self._id_field:
+            post.id = as_id(_field(fields, self._id_field))
+        return post or platforms.find_deletion(fields)
+
+    def _read_page(self, page: Fields, name: str, source: Raw) -> list[Post | Deletion]:
+        """Each post keeps its own part of the page: a hundred copies of the whole would swamp the topic."""
+        included = _included(page)
+        found = []
+        size = 0
+        for fields in page[name]:
+            item = self._find_bare(fields, included["tweets"]) if type(fields) is dict else None
+            if item is None:
+                raise self._no_text(fields if type(fields) is dict else page)
+            if len(page[name]) == 1:
+                item.source = source
+            elif "includes" in page:
+                item.source = Raw(to_json({"data": fields, "includes": _included_by(fields, included)}))
+            else:
+                item.source = Raw(to_json(fields))
+            size += len(item.source)
+            if size > _MAX_PAGE_GROWTH:
+                raise UnusableMessage(
+                    "too-large", f"the page's posts come to over {_MAX_PAGE_GROWTH >> 20} MiB"
+                )
+            found.append(item)
+        return found
+
+    def _no_text(self, fields: Fields) -> UnusableMessage:
+        wanted = self._text_field or "text"
+        if wanted in fields:
+            return UnusableMessage("no-text", f"the field {wanted!a} is not a string")
+        names = ", ".join(ascii(name[:30]) for name in list(fields)[:12]) or "none"
+        return UnusableMessage(
+            "no-text", f"no field {wanted!a} (the fields are {names}); name the text's with --text-field"
+        )
+
+
+def check_length(text: str) -> None:
+    """Raise `UnusableMessage` for a text that the normalizer would refuse."""
+    if len(text) > MAX_TEXT_LENGTH:
+        raise UnusableMessage(
+            "too-long", f"{len(text):,} characters of text; the limit is {MAX_TEXT_LENGTH:,}"
+        )
+
+
+def _parse(message: bytes, text: str) -> tuple[Any, Raw]:
+    """A message's value, and the message as valid JSON."""
+    try:
+        return _decode_whole(message), Raw(message)
+    except msgspec.DecodeError:
+        pass
+    # msgspec refuses the half emoji at the end of a cut-off text, and the NaN that Python's json writes.
+    constants: list[str] = []
+    try:
+        value = json.loads(text, parse_constant=constants.append)
+    except ValueError as error:
+        cause = (
+            f"{error.msg} at character {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
+        )
+        hint = "" if text.lstrip().startswith(("{", "[")) else "; for bare texts, set --plain-text"
+        raise UnusableMessage("not-json", f"not JSON: {cause}{hint}") from None
+    return value, Raw(to_json(value) if constants else message)
+
+
+def _field(fields: Fields, name: str) -> Any:
+    return fields[name] if name in fields else dig(fields, *name.split("."))
+
+
+def _included(page: Fields) -> dict[str, dict[str, Fields]]:
+    """What a Twitter v2 response includes beside its posts, by kind and then by key."""
+    return {
+        kind: {
+            as_id(dig(item, "media_key")) or own_id(item): item for item in items(dig(page, "includes", kind))
+        }
+        for kind in ("tweets", "users", "media", "polls", "places")
+    }
+
+
+def _included_by(tweet: Fields, included: dict[str, dict[str, Fields]]) -> dict[str, list[Fields]]:
+    """The included things that `tweet` refers to, itself or through a tweet that it quotes or repeats."""
+    keys = [own_id(reference) for reference in items(tweet.get("referenced_tweets"))]
+    for each in (tweet, *(included["tweets"].get(key) for key in dict.fromkeys(keys))):
+        keys += [dig(each, "author_id"), dig(each, "in_reply_to_user_id"), dig(each, "geo", "place_id")]
+        keys += items(dig(each, "attachments", "media_keys")) + items(dig(each, "attachments", "poll_ids"))
+        keys += [own_id(mention) for mention in items(dig(each, "entities", "mentions"))]
+    wanted = dict.fromkeys(filter(None, map(as_id, keys)))
+    found = {kind: [things[key] for key in wanted if key in things] for kind, things in included.items()}
+    return {kind: things for kind, things in found.items() if things}

@@ -1,0 +1,145 @@
+"""The one batch function behind Kafka, files and HTTP: messages in, records out."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from unslang import Dictionary, Normalizer, Result
+from unslang_worker.messages import MessageReader
+from unslang_worker.posts import Deletion, Post, Rejection, Skip, UnusableMessage
+from unslang_worker.records import encode_deletion, encode_record
+from unslang_worker.text_settings import TextSettings, build_normalizer, combine
+
+Item = Post | Deletion | None
+"""What becomes one record. None is a tombstone."""
+
+
+class Batch(Struct):
+    """What became of some messages. Each one's index is in exactly one of origins, skips and rejections."""
+
+    records: list[bytes | None] = []
+    """In the input's order. None is a tombstone."""
+    origins: list[int] = []
+    """For each record, the index of its message. A page gives several records."""
+    posts: list[Post] = []
+    results: list[Result] = []
+    """One for each of `posts`."""
+    deletions: int = 0
+    tombstones: int = 0
+    skips: list[Skip] = []
+    rejections: list[Rejection] = []
+
+
+class Pipeline:
+    """Reads, normalizes and encodes. Bad input never raises: it is reported in the `Batch`."""
+
+    def __init__(
+        self,
+        settings: TextSettings,
+        max_record_bytes: int | None = None,
+        normalizer: Normalizer | None = None,
+    ) -> None:
+        self.settings = settings
+        self.normalizer = normalizer or build_normalizer(settings)
+        self._reader = MessageReader(settings.text_field, settings.id_field, settings.plain_text)
+        self._max_record_bytes = max_record_bytes
+        self._files = self.normalizer.dictionary
+        self._live: Dictionary | None = None
+
+    def use(self, live: Dictionary) -> None:
+        """From the next batch on, apply these decisions as well as those of the settings' files."""
+        if live is not self._live:
+            self.normalizer = self.normalizer.with_dictionary(combine(self._files, live))
+            self._live = live
+
+    def process(self, messages: Sequence[bytes | None], place: Callable[[int], str]) -> Batch:
+        """Turn messages into records. `place(index)` names a post that has no id."""
+        batch = Batch()
+        items = self.read(messages, place, batch)
+        self.normalize(batch)
+        self.encode(items, batch)
+        if self._max_record_bytes is not None:
+            _reject_oversized(items, batch, self._max_record_bytes)
+        return batch
+
+    def read(self, messages: Sequence[bytes | None], place: Callable[[int], str], batch: Batch) -> list[Item]:
+        """The first step of `process`: fills in all of `batch` but its results and records."""
+        items: list[Item] = []
+        origins = batch.origins
+        read_common = self._reader.read_common
+        for index, message in enumerate(messages):
+            if message and (post := read_common(message)) is not None:
+                if not post.id:
+                    post.id = place(index)
+                items.append(post)
+                origins.append(index)
+            elif message is None:
+                items.append(None)
+                origins.append(index)
+            else:
+                found = self._read_uncommon(message, index, batch)
+                for number, item in enumerate(found, 1):
+                    item.id = item.id or (place(index) if len(found) == 1 else f"{place(index)}.{number}")
+                    items.append(item)
+                    origins.append(index)
+        _count(items, batch)
+        return items
+
+    def normalize(self, batch: Batch) -> None:
+        """The second step: a result for each of the batch's posts."""
+        posts = batch.posts
+        batch.results = self.normalizer.normalize_many([p.text for p in posts], [p.lang for p in posts])
+
+    def encode(self, items: Sequence[Item], batch: Batch) -> None:
+        """The last step: a record for each item."""
+        keep = self.settings.keep_post
+        results = iter(batch.results)
+        batch.records = [
+            encode_record(item.id, next(results), item.source if keep else None)
+            if type(item) is Post
+            else (None if item is None else encode_deletion(item.id, item.source if keep else None))
+            for item in items
+        ]
+
+    def _read_uncommon(self, message: bytes, index: int, batch: Batch) -> list[Post | Deletion]:
+        if not message or message.isspace():
+            batch.skips.append(Skip(index, "keep-alive"))
+            return []
+        try:
+            found = self._reader.read(message)
+        except UnusableMessage as error:
+            batch.rejections.append(Rejection(index, error.reason, error.detail))
+            return []
+        if not found:
+            batch.skips.append(Skip(index, "not-a-post"))
+        return found
+
+
+def _count(items: Sequence[Item], batch: Batch) -> None:
+    batch.posts = [item for item in items if type(item) is Post]
+    others = len(items) - len(batch.posts)
+    batch.tombstones = sum(item is None for item in items) if others else 0
+    batch.deletions = others - batch.tombstones
+
+
+def _reject_oversized(items: Sequence[Item], batch: Batch, limit: int) -> None:
+    """Withdraw every message that has a record over `limit`, whole, so that replaying it repeats nothing."""
+    if max(map(len, filter(None, batch.records)), default=0) <= limit:
+        return
+    origins = batch.origins
+    sizes = {
+        i: len(record)
+        for i, record in zip(origins, batch.records, strict=True)
+        if record and len(record) > limit
+    }
+    for index, size in sizes.items():
+        detail = (
+            f"its record has {size:,} bytes and the limit is {limit:,}; raise that, or set --no-keep-post"
+        )
+        batch.rejections.append(Rejection(index, "record-too-large", detail))
+    batch.rejections.sort(key=lambda rejection: rejection.index)
+    post_origins = [i for i, item in zip(origins, items, strict=True) if type(item) is Post]
+    batch.results = [result for i, result in zip(post_origins, batch.results, strict=True) if i not in sizes]
+    batch.records = [record for i, record in zip(origins, batch.records, strict=True) if i not in sizes]
+    batch.origins = [i for i in origins if i not in sizes]
+    _count([item for i, item in zip(origins, items, strict=True) if i not in sizes], batch)

@@ -1,0 +1,175 @@
+"""Where each platform keeps a post's text, id and language.
+
+Everything here takes decoded JSON of any shape: a field of an unexpected type counts as absent.
+A post's id is empty where the message gives none.
+"""
+
+import html
+import re
+from typing import Any, TypedDict
+
+from unslang_worker.posts import Deletion, Post
+
+Fields = dict[str, Any]
+
+
+class Number(str):
+    """A JSON number with a fraction or an exponent, as written, so that no id is rounded."""
+
+
+class _Repeated(TypedDict, total=False):
+    id: Any
+    id_str: Any
+    text: Any
+    full_text: Any
+    extended_tweet: Any
+    note_tweet: Any
+    content: Any
+    language: Any
+
+
+class KnownFields(_Repeated, total=False):
+    """The fields that `find_post` reads. Decoding skips the others, which are most of a tweet."""
+
+    lang: Any
+    retweeted_status: _Repeated | None
+    referenced_tweets: Any
+    reblog: _Repeated | None
+    did: Any
+    commit: Any
+
+
+_LINE_BREAK = re.compile(r"<br\s*/?>|</li>", re.IGNORECASE)
+_BLOCK_END = re.compile(r"</(?:p|blockquote|pre|h[1-6])>", re.IGNORECASE)
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_ESCAPE = re.compile(r"&#?\w{1,32};")
+_MASTODON_FIELDS = frozenset({"account", "reblog", "spoiler_text", "visibility", "media_attachments"})
+_TWITTER_NOTICES = frozenset(
+    {"limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning", "friends", "info"}
+    | {"delete", "user_delete", "user_undelete", "user_protect", "user_unprotect", "user_suspend"}
+    | {"user_unsuspend", "user_profile_modification", "withheld", "drop", "undrop", "tweet_edit"}
+)
+_EVENTS = frozenset(
+    {"favorite", "unfavorite", "follow", "unfollow", "block", "unblock", "user_update", "quoted_tweet"}
+    | {"notification", "notifications_merged", "filters_changed", "conversation", "encrypted_message"}
+    | {"announcement", "announcement.reaction", "announcement.delete"}
+)
+_BLUESKY_POST = "app.bsky.feed.post"
+
+
+def find_post(fields: Fields, included: dict[str, Fields] | None = None) -> Post | None:
+    """The post in a plain object, a tweet, a status or a Jetstream event.
+
+    `included` holds the tweets that came with a Twitter v2 response, by id.
+    """
+    text = _tweet_text(fields)
+    if text is None or "content" in fields:
+        post = _mastodon(fields) or _bluesky(fields)
+        if post or text is None:
+            return post
+    original = None
+    # A retweet's own text is cut short, whatever `truncated` says.
+    if repeated := fields.get("retweeted_status") or _retweeted(fields, included or {}):
+        text, original = _tweet_text(repeated) or text, own_id(repeated) or None
+    return Post(own_id(fields), text, _string(fields.get("lang")), original)
+
+
+def find_deletion(fields: Fields) -> Deletion | None:
+    """The notice that a post was deleted, in any platform's form or in our own."""
+    if dig(fields, "commit", "operation") == "delete":
+        deleted = _bluesky_id(fields)
+    elif fields.get("event") == "delete":
+        deleted = as_id(fields.get("payload"))
+    elif fields.get("deleted") is True or fields.get("action") == "delete":
+        deleted = own_id(fields)
+    else:
+        deleted = own_id(dig(fields, "delete", "status") or dig(fields, "delete", "tweet"))
+    return Deletion(deleted) if deleted else None
+
+
+def is_notice(fields: Fields) -> bool:
+    """Whether this is one of the things besides posts that a platform's stream carries."""
+    if "did" in fields and "kind" in fields:
+        return _string(dig(fields, "commit", "collection")) != _BLUESKY_POST
+    return (
+        (len(fields) == 1 and not _TWITTER_NOTICES.isdisjoint(fields))
+        or _string(fields.get("event")) in _EVENTS
+        or dig(fields, "meta", "result_count") == 0
+        or ("errors" in fields and fields.keys() <= {"errors", "meta", "__twarc"})
+    )
+
+
+def dig(value: Any, *path: str) -> Any:
+    """The value at `path` in nested objects, or None."""
+    for key in path:
+        if type(value) is not dict:
+            return None
+        value = value.get(key)
+    return value
+
+
+def as_id(value: Any) -> str:
+    """An id as a string; empty for anything that is not a string or a number."""
+    return str(value) if isinstance(value, str) or type(value) is int else ""
+
+
+def own_id(fields: Any) -> str:
+    """Prefers `id_str`: JavaScript tools round Twitter's numeric `id` as they pass it on."""
+    return as_id(fields.get("id_str") or fields.get("id")) if type(fields) is dict else ""
+
+
+def items(value: Any) -> list[Any]:
+    """`value` if it is a list, or else no items."""
+    return value if type(value) is list else []
+
+
+def _string(value: Any) -> str | None:
+    return value if type(value) is str else None
+
+
+def _tweet_text(tweet: Any) -> str | None:
+    if type(tweet) is not dict:
+        return None
+    return _string(
+        dig(tweet, "extended_tweet", "full_text")
+        or dig(tweet, "note_tweet", "text")
+        or tweet.get("full_text")
+        or tweet.get("text", tweet.get("full_text"))
+    )
+
+
+def _retweeted(tweet: Fields, included: dict[str, Fields]) -> Any:
+    for reference in items(tweet.get("referenced_tweets")):
+        if dig(reference, "type") == "retweeted":
+            # twarc's flattened files keep the original in the reference itself.
+            return included.get(own_id(reference), reference)
+    return None
+
+
+def _mastodon(status: Fields) -> Post | None:
+    boosted = status.get("reblog")
+    shown = boosted if type(boosted) is dict else status
+    content = _string(shown.get("content"))
+    if content is None or (not content.startswith("<p") and _MASTODON_FIELDS.isdisjoint(status)):
+        return None
+    if shown is status and _string(status.get("text")):
+        return None  # Someone has already turned the HTML into text.
+    text = _TAG.sub("", _BLOCK_END.sub("\n\n", _LINE_BREAK.sub("\n", content))).strip()
+    # Only closed escapes: `html.unescape` alone would make a symbol of the `&copy` in a URL's query.
+    text = _ESCAPE.sub(lambda escape: html.unescape(escape[0]), text)
+    return Post(own_id(status), text, _string(shown.get("language")), own_id(boosted) or None)
+
+
+def _bluesky(event: Fields) -> Post | None:
+    record = dig(event, "commit", "record")
+    text = _string(dig(record, "text"))
+    if text is None or dig(event, "commit", "collection") not in (_BLUESKY_POST, None):
+        return None
+    langs = items(record.get("langs"))
+    return Post(_bluesky_id(event), text, _string(langs[0]) if len(langs) == 1 else None)
+
+
+def _bluesky_id(event: Fields) -> str:
+    did, key = _string(event.get("did")), _string(dig(event, "commit", "rkey"))
+    is_post = dig(event, "commit", "collection") == _BLUESKY_POST
+    return f"at://{did}/{_BLUESKY_POST}/{key}" if did and key and is_post else ""

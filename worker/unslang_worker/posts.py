@@ -1,0 +1,59 @@
+"""What a message can turn out to hold, and the limits on it."""
+
+from typing import Literal, get_args
+
+from msgspec import Raw, Struct
+
+MAX_MESSAGE_BYTES = 16 * 2**20
+"""Several times Twitter's largest page, of 500 posts with every expansion."""
+
+SkipReason = Literal["keep-alive", "not-a-post"]
+RejectionReason = Literal[
+    "not-utf8", "not-json", "no-text", "too-deep", "too-large", "too-long", "record-too-large"
+]
+SKIP_REASONS: tuple[SkipReason, ...] = get_args(SkipReason)
+REJECTION_REASONS: tuple[RejectionReason, ...] = get_args(RejectionReason)
+
+
+class Post(Struct, gc=False):
+    """One text to normalize. Its strings may hold lone surrogates."""
+
+    id: str
+    text: str
+    lang: str | None = None
+    """The platform's own guess."""
+    original: str | None = None
+    """For a retweet or a boost, the id of the post that it repeats."""
+    source: Raw | None = None
+    """The JSON that the record passes on as `post`."""
+
+
+class Deletion(Struct, gc=False):
+    """A notice that the post `id` was deleted."""
+
+    id: str
+    source: Raw | None = None
+
+
+class Skip(Struct, frozen=True, gc=False):
+    """The message at `index` of its batch is sound, and holds nothing to pass on."""
+
+    index: int
+    reason: SkipReason
+
+
+class Rejection(Struct, frozen=True, gc=False):
+    """The message at `index` of its batch can't be used. `detail` says why, without quoting the post."""
+
+    index: int
+    reason: RejectionReason
+    detail: str
+
+
+class UnusableMessage(Exception):
+    """Raised while one message is read; the pipeline turns it into a `Rejection`."""
+
+    def __init__(self, reason: RejectionReason, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail

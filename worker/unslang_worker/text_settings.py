@@ -1,0 +1,93 @@
+"""The settings that say how a message is read and what its text becomes."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from unslang import ANY_LANGUAGE, Dictionary, Normalizer, Options
+from unslang.errors import OptionError
+from unslang_worker.files.entries import read_entries, to_dictionary
+from unslang_worker.settings import setting
+
+
+class Preset(NamedTuple):
+    """What a family of downstream models expects."""
+
+    mask: tuple[str, ...] = ()
+    strip: tuple[str, ...] = ()
+    strip_special: bool = False
+
+
+PRESETS = {
+    "default": Preset(),
+    "transformer": Preset(mask=("mention", "url")),
+    "bare": Preset(
+        strip=("mention", "hashtag", "url", "email", "cashtag", "emoji", "emoticon"), strip_special=True
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextSettings:
+    """Posts and their text."""
+
+    lang: str | None = setting(None, "treat every post as this language")
+    languages: tuple[str, ...] = setting((), "choose only among these languages")
+    packs: tuple[str, ...] = setting((), "a pack's folder, to add or replace a language", flag="--pack")
+    dictionary_files: tuple[str, ...] = setting(
+        (), "a CSV or TSV file of your own short forms: word,to", flag="--dictionary"
+    )
+    term_files: tuple[str, ...] = setting(
+        (), "a file of words and phrases, one a line, that must never change", flag="--terms"
+    )
+    threshold: float | None = setting(None, "the least confidence, 0 to 1, at which a word is replaced")
+    expand_acronyms: bool = setting(False, "spell out idk, btw and their like")
+    preset: Literal["default", "transformer", "bare"] = setting(
+        "default", "transformer writes @user and http; bare leaves only words and numbers"
+    )
+    mask: tuple[str, ...] = setting((), "kinds of entity to replace by a placeholder, such as mention,url")
+    strip: tuple[str, ...] = setting((), "kinds of entity to remove, such as hashtag,emoji")
+    strip_special: bool | None = setting(None, "remove punctuation and symbols")
+    enchant: tuple[str, ...] = setting((), "Enchant dictionaries (en_GB) or word lists to count as standard")
+    text_field: str | None = setting(None, "the field or column with the text; a.b names a nested field")
+    id_field: str | None = setting(None, "the field or column with the id")
+    plain_text: bool = setting(False, "each message is the text itself, not JSON")
+    keep_post: bool = setting(True, "copy the input message into the record's field `post`")
+
+    def __post_init__(self) -> None:
+        if self.plain_text and (self.text_field or self.id_field):
+            raise OptionError("plain-text messages have no fields; drop --plain-text or the field's name")
+
+    def options(self) -> Options:
+        """The library's options. What is asked for by name overrules the preset."""
+        preset = PRESETS[self.preset]
+        named = {*self.mask, *self.strip}
+        return Options(
+            lang=self.lang,
+            languages=self.languages,
+            packs=self.packs,
+            threshold=self.threshold,
+            expand_acronyms=self.expand_acronyms,
+            mask=(*(kind for kind in preset.mask if kind not in named), *self.mask),
+            strip=(*(kind for kind in preset.strip if kind not in named), *self.strip),
+            strip_special=preset.strip_special if self.strip_special is None else self.strip_special,
+            enchant=self.enchant,
+        )
+
+
+def build_normalizer(settings: TextSettings) -> Normalizer:
+    """A normalizer with the settings' files as its dictionary. A later file overrules an earlier one."""
+    entries = [entry for path in settings.term_files for entry in read_entries(path, terms=True)]
+    entries += [entry for path in settings.dictionary_files for entry in read_entries(path)]
+    return Normalizer(settings.options(), to_dictionary(entries))
+
+
+def combine(files: Dictionary, live: Dictionary) -> Dictionary:
+    """Both sets of decisions, under the live version. Where they differ, the live one holds."""
+    if not files.entries:
+        return live
+    everywhere = live.entries.get(ANY_LANGUAGE, {})
+    entries = dict(live.entries)
+    for lang, decisions in files.entries.items():
+        kept = {word: decision for word, decision in decisions.items() if word not in everywhere}
+        entries[lang] = {**kept, **live.entries.get(lang, {})}
+    return Dictionary(entries, live.version)
