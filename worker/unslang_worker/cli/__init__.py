@@ -1,0 +1,1 @@
+"""The `unslang` command: one module for each subcommand."""

@@ -1,0 +1,118 @@
+"""Settings from flags, `UNSLANG_*` variables and a TOML file, in that order of precedence.
+
+Each part of the worker declares its settings as a frozen dataclass of `setting(...)` fields. The field
+`redis_url` is the flag `--redis-url`, the variable `UNSLANG_REDIS_URL` and the TOML key `redis_url`.
+"""
+
+import argparse
+import dataclasses
+import difflib
+import os
+import tomllib
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+
+import msgspec
+
+from unslang.errors import OptionError
+
+Group = TypeVar("Group")
+
+GROUPS = (
+    "unslang_worker.text_settings:TextSettings",
+    "unslang_worker.stream.settings:StreamSettings",
+    "unslang_worker.dictionary.settings:DictionarySettings",
+    "unslang_worker.web.settings:WebSettings",
+)
+"""One TOML file serves every command, so a key is wrong only if no group has it."""
+
+
+def setting(default: Any, help: str, *, secret: bool = False, flag: str | None = None) -> Any:
+    """Declare a setting. A secret stays out of `repr` and errors, and can be read from `NAME_file`."""
+    metadata = {"help": help, "secret": secret, "flag": flag}
+    return dataclasses.field(default=default, repr=not secret, metadata=metadata)
+
+
+def add_flags(parser: argparse.ArgumentParser, *groups: Any) -> None:
+    """Give `parser` a flag for each setting of `groups`, and `--config`."""
+    parser.add_argument("--config", metavar="FILE", help="a TOML file of settings (or UNSLANG_CONFIG)")
+    for group in groups:
+        section = parser.add_argument_group(group.__doc__.splitlines()[0].rstrip("."))
+        types = get_type_hints(group)
+        for field in dataclasses.fields(group):
+            flag = field.metadata["flag"] or "--" + field.name.replace("_", "-")
+            help = field.metadata["help"].replace("%", "%%")
+            if field.default not in (None, (), ""):
+                help += f" (default: {field.default})"
+            section.add_argument(flag, dest=field.name, help=help, **_flag_style(types[field.name], flag))
+            if field.metadata["secret"]:
+                section.add_argument(
+                    f"{flag}-file", dest=f"{field.name}_file", metavar="FILE", help=f"read {flag} from a file"
+                )
+
+
+def load(group: type[Group], args: argparse.Namespace) -> Group:
+    """Build `group` from the first source that gives each setting. Raises `OptionError`."""
+    environment = {
+        name.removeprefix("UNSLANG_").lower(): value
+        for name, value in os.environ.items()
+        if name.startswith("UNSLANG_") and value
+    }
+    flags = {name: value for name, value in vars(args).items() if value is not None}
+    config = flags.get("config") or environment.get("config")
+    sources = (flags, environment, _read_config(config) if config else {})
+    types = get_type_hints(group)
+    values = {}
+    for field in dataclasses.fields(group):  # type: ignore[arg-type]
+        for source in sources:
+            if field.name in source:
+                value = source[field.name]
+            elif field.metadata["secret"] and f"{field.name}_file" in source:
+                value = Path(source[f"{field.name}_file"]).read_text("utf-8-sig").rstrip("\r\n")
+            else:
+                continue
+            values[field.name] = _convert(field, types[field.name], value)
+            break
+    return group(**values)
+
+
+def _flag_style(kind: Any, flag: str) -> dict[str, Any]:
+    if kind is bool:
+        return {"action": argparse.BooleanOptionalAction}
+    if get_origin(kind) is Literal:
+        return {"choices": get_args(kind)}
+    if get_origin(kind) is tuple:
+        return {"action": "extend", "type": _split, "metavar": "A[,B]"}
+    return {"metavar": flag.rpartition("-")[2].upper()}
+
+
+def _split(value: str) -> list[str]:
+    return [item.strip() for item in value.split(",") if item.strip()]
+
+
+def _convert(field: dataclasses.Field[Any], kind: Any, value: Any) -> Any:
+    if get_origin(kind) is tuple and isinstance(value, str):
+        value = _split(value)
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        shown = "" if field.metadata["secret"] else f" {value!r}"
+        reason = f"choose from {', '.join(get_args(kind))}" if get_origin(kind) is Literal else error
+        raise OptionError(f"the setting {field.name} can't take the value{shown}: {reason}") from None
+
+
+def _read_config(path: str) -> dict[str, Any]:
+    try:
+        values = tomllib.loads(Path(path).read_text("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise OptionError(f"{path} is not TOML in UTF-8: {error}") from None
+    fields = [field for group in GROUPS for field in dataclasses.fields(resolve_name(group))]
+    known = [field.name for field in fields]
+    known += [f"{field.name}_file" for field in fields if field.metadata["secret"]]
+    for key in values:
+        if key not in known:
+            guesses = difflib.get_close_matches(key, known, 1)
+            hint = f"; did you mean {guesses[0]!r}?" if guesses else ""
+            raise OptionError(f"{path}: there is no setting {key!r}{hint}")
+    return values
