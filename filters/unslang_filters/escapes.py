@@ -1,0 +1,58 @@
+"""Layer 2: HTML escapes, which are undone everywhere but inside URLs."""
+
+import html
+import html.entities
+import re
+from collections.abc import Iterator
+
+from unslang_filters.scanner import scan
+from unslang_filters.tokens import Token
+
+# The semicolon is required: `html.unescape` alone would turn `&region=eu` into `®ion=eu`.
+_ESCAPE = re.compile("&(?:[a-zA-Z][a-zA-Z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6});")
+_ENDS_A_URL = frozenset('"<>“”‘’…')
+
+
+def _meaning(escape: str) -> str | None:
+    meaning = html.entities.html5.get(escape[1:]) if escape[1] != "#" else html.unescape(escape)
+    is_real = meaning is not None and len(meaning) == 1 and meaning != "\N{REPLACEMENT CHARACTER}"
+    return meaning if is_real else None
+
+
+def _escapes(text: str) -> Iterator[tuple[int, int, str]]:
+    """Yields each escape's span and character, but for those that would cut a URL short."""
+    in_url = bytearray(len(text))
+    if "/" in text or "?" in text:
+        for kind, start, end, _ in scan(text):
+            if kind == "url":
+                in_url[start:end] = b"\1" * (end - start)
+    for match in _ESCAPE.finditer(text):
+        meaning = _meaning(match[0])
+        if meaning is None:
+            continue
+        start, end = match.span()
+        if not in_url[start] or meaning.isascii() or meaning.isspace() or meaning in _ENDS_A_URL:
+            yield start, end, meaning
+
+
+def scan_escaped(text: str) -> list[Token]:
+    """Scans the text as a reader would see it, and reports offsets into the text as given."""
+    pieces = []
+    offsets: list[int] = []
+    tokens: list[Token] = []
+    done = 0
+    for start, end, meaning in _escapes(text):
+        pieces += [text[done:start], meaning]
+        offsets += range(done, start + 1)
+        if meaning.isspace():
+            tokens.append(("space", start, end, meaning))
+        done = end
+    pieces.append(text[done:])
+    offsets += range(done, len(text) + 1)
+    has_spaces = bool(tokens)
+    for kind, start, end, clean in scan("".join(pieces)):
+        start, end = offsets[start], offsets[end]
+        tokens.append((kind, start, end, text[start:end] if kind == "url" else clean))
+    if has_spaces:
+        tokens.sort(key=lambda token: token[1])
+    return tokens
