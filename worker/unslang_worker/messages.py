@@ -10,7 +10,7 @@ from msgspec import Raw
 from unslang import MAX_TEXT_LENGTH
 from unslang_worker import platforms
 from unslang_worker.platforms import Fields, KnownFields, Number, as_id, dig, items, own_id
-from unslang_worker.posts import MAX_MESSAGE_BYTES, Deletion, Post, UnusableMessage
+from unslang_worker.posts import MAX_MESSAGE_BYTES, TOO_DEEP, TOO_LARGE, Deletion, Post, UnusableMessage
 from unslang_worker.records import to_json
 
 _decode_known = msgspec.json.Decoder(KnownFields, float_hook=Number).decode
@@ -51,19 +51,15 @@ class MessageReader:
 
     def read(self, message: bytes) -> list[Post | Deletion]:
         """All that a message holds: nothing, for a like or an empty page. Raises `UnusableMessage`."""
-        if len(message) > MAX_MESSAGE_BYTES:
-            raise UnusableMessage("too-large", f"larger than the limit of {MAX_MESSAGE_BYTES >> 20} MiB")
         message = message.removeprefix(codecs.BOM_UTF8)
+        text = decode_text(message)
         try:
-            text = message.decode()
             if self._plain:
                 found: list[Post | Deletion] = [Post("", text, source=Raw(to_json(text)))]
             else:
                 found = self._read_value(*_parse(message, text))
-        except UnicodeDecodeError as error:
-            raise UnusableMessage("not-utf8", f"not UTF-8 at byte {error.start + 1}") from None
         except RecursionError:
-            raise UnusableMessage("too-deep", "the JSON is nested too deeply") from None
+            raise UnusableMessage("too-deep", TOO_DEEP) from None
         for item in found:
             if isinstance(item, Post):
                 check_length(item.text)
@@ -142,6 +138,17 @@ class MessageReader:
         return UnusableMessage(
             "no-text", f"no field {wanted!a} (the fields are {names}); name the text's with --text-field"
         )
+
+
+def decode_text(message: bytes) -> str:
+    """Raises `UnusableMessage` for a message that is too large or is not UTF-8."""
+    if len(message) > MAX_MESSAGE_BYTES:
+        raise UnusableMessage("too-large", TOO_LARGE)
+    try:
+        return message.decode()
+    except UnicodeDecodeError as error:
+        detail = f"not UTF-8 at byte {error.start + 1}; write it as UTF-8 or, for a file, pass --encoding"
+        raise UnusableMessage("not-utf8", detail) from None
 
 
 def check_length(text: str) -> None:

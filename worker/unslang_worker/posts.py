@@ -7,6 +7,9 @@ from msgspec import Raw, Struct
 MAX_MESSAGE_BYTES = 16 * 2**20
 """Several times Twitter's largest page, of 500 posts with every expansion."""
 
+TOO_LARGE = f"larger than the limit of {MAX_MESSAGE_BYTES >> 20} MiB"
+TOO_DEEP = "the JSON is nested too deeply"
+
 SkipReason = Literal["keep-alive", "not-a-post"]
 RejectionReason = Literal[
     "not-utf8", "not-json", "no-text", "too-deep", "too-large", "too-long", "record-too-large"

@@ -46,7 +46,7 @@ class TextSettings:
     )
     mask: tuple[str, ...] = setting((), "kinds of entity to replace by a placeholder, such as mention,url")
     strip: tuple[str, ...] = setting((), "kinds of entity to remove, such as hashtag,emoji")
-    strip_special: bool | None = setting(None, "remove punctuation and symbols")
+    strip_special: bool = setting(False, "remove punctuation and symbols")
     enchant: tuple[str, ...] = setting((), "Enchant dictionaries (en_GB) or word lists to count as standard")
     text_field: str | None = setting(None, "the field or column with the text; a.b names a nested field")
     id_field: str | None = setting(None, "the field or column with the id")
@@ -58,7 +58,7 @@ class TextSettings:
             raise OptionError("plain-text messages have no fields; drop --plain-text or the field's name")
 
     def options(self) -> Options:
-        """The library's options. What is asked for by name overrules the preset."""
+        """The library's options. A kind that is masked or stripped by name overrules the preset."""
         preset = PRESETS[self.preset]
         named = {*self.mask, *self.strip}
         return Options(
@@ -69,7 +69,7 @@ class TextSettings:
             expand_acronyms=self.expand_acronyms,
             mask=(*(kind for kind in preset.mask if kind not in named), *self.mask),
             strip=(*(kind for kind in preset.strip if kind not in named), *self.strip),
-            strip_special=preset.strip_special if self.strip_special is None else self.strip_special,
+            strip_special=preset.strip_special or self.strip_special,
             enchant=self.enchant,
         )
 

@@ -9,6 +9,7 @@ DELIMITERS = ",;\t|"
 HEADER_SEARCH_LINES = 20
 
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+_CALL = re.compile(r"\w\s?\(")
 
 
 class Header(NamedTuple):
@@ -50,3 +51,15 @@ def escape_formula(cell: str) -> str:
 def unescape_formula(cell: str) -> str:
     """The inverse of `escape_formula`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def defuse_formula(cell: str) -> str:
+    """`escape_formula` for cells that programs read as they are, so it spares what can do no harm.
+
+    Many posts start with a mention, which runs nothing unless a call or a link follows it.
+    """
+    first = cell[:1]
+    if first.isalnum() or first == "'" or not _FORMULA.match(cell):
+        return cell
+    harmless = first == "@" and "|" not in cell and not ("(" in cell and _CALL.search(cell))
+    return cell if harmless else "'" + cell

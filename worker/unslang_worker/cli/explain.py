@@ -1,0 +1,105 @@
+"""`unslang explain`: what each layer did with a post, each word's class, and its candidates."""
+
+import argparse
+import sys
+import unicodedata
+from collections.abc import Sequence
+
+from unslang import Explanation
+from unslang.errors import OptionError
+from unslang.explanation import TokenReport
+from unslang_worker.records import to_json
+from unslang_worker.settings import add_flags, load
+from unslang_worker.text_settings import TextSettings, build_normalizer
+
+_LAYERS = {1: "1 entities", 2: "2 characters", 3: "3 vocabulary"}
+_WIDEST_COLUMN = 36
+_BIDI_CONTROLS = frozenset({"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"})
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s TEXT [options]"
+    parser.add_argument("text", nargs="+", metavar="TEXT", help="the post, or - for standard input")
+    parser.add_argument("--json", action="store_true", help="print the explanation as JSON")
+    add_flags(parser, TextSettings)
+
+
+def run(args: argparse.Namespace) -> int:
+    normalizer = build_normalizer(load(TextSettings, args))
+    try:
+        text = (
+            sys.stdin.buffer.read().decode("utf-8-sig").rstrip("\r\n")
+            if args.text == ["-"]
+            else " ".join(args.text)
+        )
+    except UnicodeDecodeError as error:
+        raise OptionError(f"standard input is not UTF-8 at byte {error.start + 1}") from None
+    explanation = normalizer.explain(text)
+    sys.stdout.buffer.write((to_json(explanation) if args.json else describe(explanation).encode()) + b"\n")
+    return 0
+
+
+def describe(explanation: Explanation) -> str:
+    """The result, then a table of the tokens, then one of the edits."""
+    result = explanation.result
+    overview = [
+        ("text", result.text),
+        ("normalized", result.normalized),
+        ("language", result.lang + (f" (pack {result.pack})" if result.pack else "")),
+        ("words", f"{result.words}, of which {result.oov} not standard"),
+        ("unknown", ", ".join(result.unknown) or "none"),
+    ]
+    tables = [_table(overview)]
+    if explanation.tokens:
+        header = ("TOKEN", "LAYER", "KIND", "CLASS", "WHY; CANDIDATES")
+        tables.append(_table([header, *map(_token_row, explanation.tokens)]))
+    if result.edits:
+        edits = [
+            (
+                f"{e.start}-{e.end}",
+                f'"{result.text[e.start : e.end]}"',
+                f'"{e.to}"',
+                e.rule,
+                f"{e.confidence:.2f}",
+            )
+            for e in result.edits
+        ]
+        tables.append(_table([("EDIT", "FROM", "TO", "RULE", "CONFIDENCE"), *edits]))
+    return "\n\n".join(tables)
+
+
+def _token_row(token: TokenReport) -> tuple[str, ...]:
+    candidates = ", ".join(f"{each.to} {each.confidence:.2f} ({each.rule})" for each in token.candidates)
+    why = "; ".join(filter(None, [token.note, candidates]))
+    return token.text, _LAYERS[token.layer], token.kind, token.word_class or "", why
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    rows = [[_printable(cell) for cell in row] for row in rows]
+    widths = [min(max(map(_width, column)), _WIDEST_COLUMN) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    )
+
+
+def _printable(text: str) -> str:
+    """A post's control characters are shown, not obeyed by the terminal."""
+    return "".join(
+        ascii(character)[1:-1]
+        if unicodedata.category(character) in ("Cc", "Cs")
+        or unicodedata.bidirectional(character) in _BIDI_CONTROLS
+        else character
+        for character in text
+    )
+
+
+def _width(text: str) -> int:
+    """Terminal cells: two for an emoji or an ideograph, none for a combining mark."""
+    return sum(
+        2 if unicodedata.east_asian_width(character) in "WF" else 1
+        for character in text
+        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
+    )

@@ -1,0 +1,131 @@
+"""`unslang normalize`: a file or standard input, through the pipeline, to standard output."""
+
+import argparse
+import codecs
+import os
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import BinaryIO, get_args
+
+from unslang.errors import OptionError, UnslangError
+from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.files.converters import make_converter
+from unslang_worker.files.formats import Format, detect_format, format_by_name
+from unslang_worker.files.job import Job, collect_garbage_rarely
+from unslang_worker.files.source import Source
+from unslang_worker.pipeline import Batch, Pipeline
+from unslang_worker.settings import add_flags, load
+from unslang_worker.text_settings import TextSettings
+
+_FEED_TIMEOUT_SECONDS = 60.0
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [FILE] [options]"
+    parser.epilog = (
+        "Exit status: 0, or 1 if some lines were bad and left out, or 2 if the run could not go on."
+    )
+    add = parser.add_argument
+    add("file", nargs="?", default="-", metavar="FILE", help="may be gzipped (default: standard input)")
+    add("-o", "--output", metavar="FILE", help="write here, in the format of the name's suffix")
+    formats = get_args(Format)
+    add("--from", dest="format", choices=formats, help="the input's format (default: by its name or start)")
+    add(
+        "--to", choices=[f for f in formats if f != "json"], help="the output's format (default: the input's)"
+    )
+    add("--encoding", metavar="NAME", help="the input's encoding, such as cp1252 or utf-16 (default: UTF-8)")
+    add("--processes", type=int, metavar="N", help="(default: one, or one a core for a large input)")
+    toggle = argparse.BooleanOptionalAction
+    add(
+        "--summary",
+        action=toggle,
+        help="end with the OOV rate and top unknown words (default: on a terminal)",
+    )
+    add(
+        "--escape-formulas",
+        action=toggle,
+        default=True,
+        help="put ' before a cell that a spreadsheet would run",
+    )
+    add("--live-dictionary", action="store_true", help="apply the decisions in Redis too")
+    add("--feed-queue", action="store_true", help="send unknown words to the review queue in Redis")
+    add_flags(parser, TextSettings, DictionarySettings)
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = load(TextSettings, args)
+    if args.processes is not None and args.processes < 1:
+        raise OptionError("--processes takes 1 or more")
+    collect_garbage_rarely()
+    with ExitStack() as stack:
+        name = "standard input" if args.file == "-" else args.file
+        file = stack.enter_context(open(0 if args.file == "-" else name, "rb", closefd=args.file != "-"))
+        pipeline = Pipeline(settings)
+        observe = _connect(args, pipeline, stack) if args.live_dictionary or args.feed_queue else None
+        typed = file.isatty()
+        if typed:
+            print("Type a post and press Enter; Ctrl-D ends.", file=sys.stderr)
+        source = Source(file, name, args.encoding)
+        format = args.format or (
+            "text" if settings.plain_text else detect_format(name, source.head, settings.text_field)
+        )
+        if observe and format == "norm":
+            raise OptionError("--feed-queue needs posts, and a .norm file has only tokens")
+        to = args.to or (args.output and format_by_name(args.output))
+        converter = make_converter(source, pipeline, format, to, args.escape_formulas)
+        output: BinaryIO = sys.stdout.buffer
+        if args.output:
+            output = stack.enter_context(_create(args.output, file))
+            # Excel takes a table without this mark for one in the machine's old code page.
+            if source.has_bom and (to or format) in ("csv", "tsv"):
+                output.write(codecs.BOM_UTF8)
+        watched = sys.stderr.isatty()
+        job = Job(
+            source=source,
+            converter=converter,
+            processes=args.processes,
+            summarize=(watched if args.summary is None else args.summary) and format != "norm",
+            show_progress=watched and not typed and not output.isatty(),
+            observe=observe,
+        )
+        return 1 if job.run(output) else 0
+
+
+def _create(path: str, input: BinaryIO) -> BinaryIO:
+    if os.path.isfile(path) and os.path.samestat(os.stat(path), os.fstat(input.fileno())):
+        raise OptionError(f"{path} is the input, which writing would destroy; choose another name")
+    if path.endswith(".gz"):
+        raise OptionError("the output is not compressed; pipe it through gzip")
+    return open(path, "wb")
+
+
+def _connect(
+    args: argparse.Namespace, pipeline: Pipeline, stack: ExitStack
+) -> Callable[[Batch], None] | None:
+    """Apply the live dictionary and start the feeder, as asked. Returns what feeds a batch to the queue."""
+    from unslang_worker.dictionary.connection import check_redis
+    from unslang_worker.dictionary.feeder import QueueFeeder
+    from unslang_worker.dictionary.live import LiveDictionary
+
+    settings = load(DictionarySettings, args)
+    if not settings.redis_url:
+        raise OptionError("--live-dictionary and --feed-queue need --redis-url or UNSLANG_REDIS_URL")
+    if args.live_dictionary:
+        # Read once, so that one version of the dictionary makes the whole file.
+        with LiveDictionary(settings) as live:
+            pipeline.use(live.require())
+    if not args.feed_queue:
+        return None
+    check_redis(settings)
+    feeder = QueueFeeder(settings)
+
+    def close() -> None:
+        feeder.close(_FEED_TIMEOUT_SECONDS)
+        if dropped := feeder.status().dropped:
+            raise UnslangError(
+                f"Redis went away, and {dropped:,} posts missed the queue; running again is safe"
+            )
+
+    stack.callback(close)
+    return lambda batch: feeder.feed(batch.results, wait=True)

@@ -1,0 +1,202 @@
+"""For each format of input: how it is cut into chunks, and what a chunk becomes."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec import Raw
+
+from unslang import MAX_TEXT_LENGTH
+from unslang_worker.files.chunks import Chunk, Problem, line_chunks, paragraph_chunks
+from unslang_worker.files.documents import document_chunks
+from unslang_worker.files.formats import Format
+from unslang_worker.files.source import InputError, Source
+from unslang_worker.files.tables import find_layout, table_chunks
+from unslang_worker.files.writers import TableWriter, join_lines, one_line_each
+from unslang_worker.messages import check_length, decode_text
+from unslang_worker.pipeline import Batch, Item, Pipeline
+from unslang_worker.posts import Post, UnusableMessage
+from unslang_worker.records import to_json
+
+_DELIMITERS = {"csv": ",", "tsv": "\t"}
+_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d", re.IGNORECASE)
+
+
+class Converted(NamedTuple):
+    """A chunk's output, the lines that gave none, and its posts with their results."""
+
+    output: bytes
+    problems: list[Problem]
+    batch: Batch
+
+
+class Converter:
+    """Converts JSON messages. Subclasses read other formats, and inherit the ways of writing."""
+
+    def __init__(self, source: Source, pipeline: Pipeline, format: Format, to: Format, escape_formulas: bool):
+        self._source = source
+        self._pipeline = pipeline
+        self._format = format
+        self._to = to
+        self._table = TableWriter(_DELIMITERS.get(to, ","), escape_formulas)
+        self._keeps_post = to == "jsonl" and pipeline.settings.keep_post
+
+    def header(self) -> bytes:
+        """What goes before the first chunk's output."""
+        return self._table.header(["id", "deleted", "text"]) if self._to in _DELIMITERS else b""
+
+    def chunks(self) -> Iterator[Chunk]:
+        """Reads the input, which only one process may do."""
+        if self._format == "json":
+            return document_chunks(self._source.pieces())
+        return line_chunks(self._source.blocks())
+
+    def convert(self, chunk: Chunk) -> Converted:
+        """Depends on nothing but the chunk, so that any process may do it."""
+        batch = Batch()
+        problems = list(chunk.problems)
+        items = self._read(chunk, batch, problems)
+        self._pipeline.normalize(batch)
+        return Converted(self._write(chunk, items, batch), sorted(problems), batch)
+
+    def _read(self, chunk: Chunk, batch: Batch, problems: list[Problem]) -> list[Item]:
+        items = self._pipeline.read(chunk.items, lambda index: str(chunk.places[index]), batch)
+        problems += [
+            Problem(chunk.lines[rejection.index], rejection.detail) for rejection in batch.rejections
+        ]
+        return items
+
+    def _write(self, chunk: Chunk, items: list[Item], batch: Batch) -> bytes:
+        if self._to == "jsonl":
+            self._pipeline.encode(items, batch)
+            return b"\n".join([*filter(None, batch.records), b""])
+        if self._to == "text":
+            return one_line_each([result.normalized for result in batch.results])
+        table, results = self._table, iter(batch.results)
+        rows = [
+            [table.text_cell(item.id), "", table.text_cell(item.text), *table.added_cells(next(results))]
+            if isinstance(item, Post)
+            else [table.text_cell(item.id), "true", "", "", "", ""]
+            for item in filter(None, items)
+        ]
+        return join_lines([table.row(row) for row in rows])
+
+
+class TextConverter(Converter):
+    """A post a line. As text, the output has a line for each line, an empty one for a bad one."""
+
+    def _read(self, chunk: Chunk, batch: Batch, problems: list[Problem]) -> list[Item]:
+        posts = list(map(Post, map(str, chunk.places), _decode_lines(chunk, problems)))
+        batch.posts = posts if self._to == "text" else [post for post in posts if post.text.strip()]
+        if self._keeps_post:
+            for post in batch.posts:
+                post.source = Raw(to_json(post.text))
+        return list(batch.posts)
+
+
+class TableConverter(Converter):
+    """A post a row. As a table, the output has the input's cells as they came, and then ours."""
+
+    def __init__(self, source: Source, pipeline: Pipeline, format: Format, to: Format, escape_formulas: bool):
+        super().__init__(source, pipeline, format, to, escape_formulas)
+        settings = pipeline.settings
+        self._layout = layout = find_layout(
+            source.head, source.name, settings.text_field, settings.id_field, _DELIMITERS[format]
+        )
+        if to == format and len(layout.names) > 1:
+            self._table = TableWriter(layout.delimiter, escape_formulas)
+
+    def header(self) -> bytes:
+        has_header = self._to in _DELIMITERS and self._layout.has_header
+        return self._table.header(self._layout.names) if has_header else b""
+
+    def chunks(self) -> Iterator[Chunk]:
+        return table_chunks(self._source.blocks(), self._layout)
+
+    def _read(self, chunk: Chunk, batch: Batch, problems: list[Problem]) -> list[Item]:
+        layout = self._layout
+        for index, row in enumerate(chunk.items):
+            text = row[layout.text]
+            id = "" if layout.id is None else row[layout.id].strip()
+            try:
+                check_length(text)
+            except UnusableMessage as error:
+                problems.append(Problem(chunk.lines[index], error.detail))
+                continue
+            if self._to == "jsonl" and _ROUNDED_ID.fullmatch(id):
+                detail = f"a spreadsheet has rounded the id to {id}; export it as text, or set --id-field"
+                problems.append(Problem(chunk.lines[index], detail))
+                continue
+            lang = None if layout.lang is None else row[layout.lang].strip() or None
+            source = Raw(to_json(dict(zip(layout.names, row, strict=True)))) if self._keeps_post else None
+            batch.posts.append(Post(id or str(chunk.places[index]), text, lang, None, source))
+            batch.origins.append(index)
+        return list(batch.posts)
+
+    def _write(self, chunk: Chunk, items: list[Item], batch: Batch) -> bytes:
+        if self._to not in _DELIMITERS:
+            return super()._write(chunk, items, batch)
+        row, added_cells = self._table.row, self._table.added_cells
+        pairs = zip(batch.origins, batch.results, strict=True)
+        return join_lines([row([*chunk.items[index], *added_cells(result)]) for index, result in pairs])
+
+
+class NormConverter(Converter):
+    """A token a line and a blank line after each post. Only the first column is read."""
+
+    def chunks(self) -> Iterator[Chunk]:
+        return paragraph_chunks(self._source.blocks(), MAX_TEXT_LENGTH)
+
+    def convert(self, chunk: Chunk) -> Converted:
+        from unslang.tokens import normalize_tokens
+
+        problems: list[Problem] = []
+        tokens = [line.partition("\t")[0].strip() for line in _decode_lines(chunk, problems)]
+        posts = []
+        start = 0
+        for is_post, group in groupby(tokens, bool):
+            post = list(group)
+            try:
+                check_length(" ".join(post))
+                if is_post:
+                    posts.append((start, post))
+            except UnusableMessage as error:
+                problems.append(Problem(chunk.lines[start], error.detail))
+            start += len(post)
+        lines = [""] * len(tokens)
+        results = normalize_tokens(self._pipeline.normalizer, [post for _, post in posts])
+        for (start, post), normalized in zip(posts, results, strict=True):
+            lines[start : start + len(post)] = map("\t".join, zip(post, normalized, strict=True))
+        return Converted(join_lines(lines), sorted(problems), Batch())
+
+
+def make_converter(
+    source: Source, pipeline: Pipeline, format: Format, to: Format | None = None, escape_formulas: bool = True
+) -> Converter:
+    """The converter from `format` to `to`, which by default is the input's own, or records for any JSON."""
+    to = to or format
+    to = "jsonl" if to == "json" else to
+    if (format == "norm") != (to == "norm"):
+        raise InputError("the .norm format has tokens, not posts, so it converts only to itself")
+    kinds = {"text": TextConverter, "csv": TableConverter, "tsv": TableConverter, "norm": NormConverter}
+    return kinds.get(format, Converter)(source, pipeline, format, to, escape_formulas)
+
+
+def _decode_lines(chunk: Chunk, problems: list[Problem]) -> list[str]:
+    """The chunk's lines as text, a bad one as empty."""
+    try:
+        if max(map(len, chunk.items), default=0) <= MAX_TEXT_LENGTH:
+            return list(map(bytes.decode, chunk.items))
+    except UnicodeDecodeError:
+        pass
+    texts = []
+    for number, line in zip(chunk.lines, chunk.items, strict=True):
+        try:
+            text = decode_text(line)
+            check_length(text)
+        except UnusableMessage as error:
+            problems.append(Problem(number, error.detail))
+            text = ""
+        texts.append(text)
+    return texts

@@ -1,0 +1,106 @@
+"""JSON that is not one message a line: an array of posts, or indented objects one after another.
+
+It is read as it comes, so an array of any size takes little memory, and one bad item costs only itself.
+"""
+
+import codecs
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from unslang_worker.files.chunks import Chunk, Problem
+from unslang_worker.posts import MAX_MESSAGE_BYTES, TOO_DEEP, TOO_LARGE
+
+# Only an item's extent is wanted here, so numbers are left unread.
+_scan = json.JSONDecoder(parse_int=len, parse_float=len).raw_decode
+_BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*")
+_LINE_BREAK = re.compile(r"[\r\n][ \t\r\n]*")
+_INDENTED_OBJECT = re.compile(r"[\r\n]([ \t]*),?\{")
+
+
+def document_chunks(pieces: Iterable[bytes]) -> Iterator[Chunk]:
+    """An item for each element of a top-level array, and for each value outside one, on one line."""
+    splitter = _Splitter()
+    for text in codecs.iterdecode(pieces, "utf-8", "surrogateescape"):
+        yield splitter.feed(text, last=False)
+    yield splitter.feed("", last=True)
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self._held = ""
+        self._line = 1
+        self._column = 0
+        self._count = 0
+        self._in_array = False
+        self._resume_at_column: int | None = None
+
+    def feed(self, more: str, *, last: bool) -> Chunk:
+        text = self._held + more
+        items: list[bytes] = []
+        lines: list[int] = []
+        places: list[int] = []
+        problems = []
+        position = counted = 0
+        while True:
+            if self._resume_at_column is not None:
+                position = self._resume(text, position)
+                if self._resume_at_column is not None:
+                    break
+            position = _BETWEEN_ITEMS.match(text, position).end()  # type: ignore[union-attr]
+            if position == len(text):
+                break
+            if text[position] == ("]" if self._in_array else "["):
+                self._in_array = not self._in_array
+                position += 1
+                continue
+            self._line += text.count("\n", counted, position)
+            counted = position
+            try:
+                end = _scan(text, position)[1]
+            except (json.JSONDecodeError, RecursionError) as error:
+                detail = self._explain(error, text, position, last)
+                if detail is None:
+                    break
+                problems.append(Problem(self._line, detail))
+                self._count += 1
+                self._resume_at_column = self._column_of(text, position)
+                continue
+            item = text[position:end]
+            if "\n" in item or "\r" in item:
+                item = _LINE_BREAK.sub("", item)
+            self._count += 1
+            items.append(item.encode(errors="surrogateescape"))
+            lines.append(self._line)
+            places.append(self._count)
+            position = end
+        self._line += text.count("\n", counted, position)
+        self._column = self._column_of(text, position)
+        self._held = text[position:]
+        if last and self._in_array and self._resume_at_column is None:
+            problems.append(Problem(self._line, "the array has no closing ]; the file may be cut short"))
+        return Chunk(items, lines, places, problems)
+
+    def _explain(self, error: Exception, text: str, start: int, last: bool) -> str | None:
+        """What is wrong with the item at `start`, or None if the rest of it may be yet to come."""
+        if not isinstance(error, json.JSONDecodeError):
+            return TOO_DEEP
+        # The slack covers a cut in the middle of an escape or of a word such as `false`.
+        at_end = error.pos > len(text) - 12 and "\n" not in text[error.pos :].strip()
+        if not last and (at_end or error.msg.startswith("Unterminated string")):
+            return TOO_LARGE if len(text) - start > MAX_MESSAGE_BYTES else None
+        line = self._line + text.count("\n", start, error.pos)
+        return f"not JSON: {error.msg.removesuffix(' at')} on line {line}; skipped to the next item"
+
+    def _column_of(self, text: str, position: int) -> int:
+        """Only indentation matters, so a long line is not searched to its start."""
+        start = text.rfind("\n", max(0, position - 200), position)
+        return position - start - 1 if start >= 0 else self._column + position
+
+    def _resume(self, text: str, position: int) -> int:
+        """Go on to the next object that is indented no more than the bad one was."""
+        for match in _INDENTED_OBJECT.finditer(text, position):
+            if len(match[1]) <= (self._resume_at_column or 0):
+                self._resume_at_column = None
+                return match.end() - 1
+        return max(position, len(text) - 200)

@@ -1,0 +1,56 @@
+"""Which format an input is in, by its name or else by how it starts."""
+
+import re
+from pathlib import PurePath
+from typing import Literal
+
+from unslang_worker.files.spreadsheets import find_header
+from unslang_worker.files.tables import ID_COLUMNS, TEXT_COLUMNS
+
+Format = Literal["jsonl", "json", "text", "csv", "tsv", "norm"]
+
+_SUFFIXES: dict[str, Format] = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".norm": "norm",
+}
+# A post may well start with a bracket, but hardly with a quoted name and a colon.
+_JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_BRACKETS_ONLY = re.compile(rb"\s*(?:\[\s*\{?|\{)[ \t\r]*\n\s*")
+
+
+def format_by_name(name: str) -> Format | None:
+    """The format that a file's suffix stands for. `.txt` stands for none: collectors save JSON under it."""
+    return _SUFFIXES.get(PurePath(name.lower().removesuffix(".gz")).suffix)
+
+
+def detect_format(name: str, head: bytes, text_field: str | None = None) -> Format:
+    """`head` is the start of the input: at least its first line, if that is short."""
+    format = format_by_name(name)
+    lines = [line for line in head[: 2**16].splitlines() if line.strip()][:20]
+    if format is None:
+        json_lines = sum(bool(_JSON_START.match(line)) for line in lines)
+        if _JSON_START.match(head) or _BRACKETS_ONLY.fullmatch(head) or 2 * json_lines >= len(lines) > 0:
+            format = "jsonl"
+        elif text_field or (lines and find_header([lines[0].decode(errors="replace")], _is_header)):
+            format = "csv"
+    if format == "jsonl" and _is_document(lines):
+        return "json"
+    return format or "text"
+
+
+def _is_header(keys: list[str]) -> bool:
+    return not set(keys).isdisjoint(TEXT_COLUMNS) and not set(keys).isdisjoint(ID_COLUMNS)
+
+
+def _is_document(lines: list[bytes]) -> bool:
+    """Whether JSON goes on past its first line's end, or is an array."""
+    first, second = (*lines, b"", b"")[:2]
+    first = first.strip()
+    if first.startswith(b"["):
+        return not (first.endswith(b"]") and second.startswith(b"{"))
+    return first.startswith(b"{") and first.endswith((b"{", b"[", b",")) and not second.startswith(b"{")

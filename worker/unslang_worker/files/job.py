@@ -1,0 +1,113 @@
+"""One run over one input: converts its chunks, here or in several processes, and writes them in order."""
+
+import gc
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, BinaryIO, NamedTuple
+
+from unslang_worker.files.chunks import Chunk, Problem
+from unslang_worker.files.converters import Converter
+from unslang_worker.files.source import Source
+from unslang_worker.files.summary import Summary, plural
+from unslang_worker.pipeline import Batch
+
+LARGE_INPUT_BYTES = 10 * 2**20
+"""Below this, what each further process spends on warming its own caches is not worth the time saved."""
+
+_MAX_DEFAULT_PROCESSES = 4
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+
+
+class _Done(NamedTuple):
+    output: bytes
+    problems: list[Problem]
+    summary: Summary | None
+
+
+@dataclass(kw_only=True)
+class Job:
+    """Bad lines and the summary go to standard error."""
+
+    source: Source
+    converter: Converter
+    processes: int | None = None
+    """By default one for a small input, and one for each core for a large one."""
+    summarize: bool = False
+    show_progress: bool = False
+    observe: Callable[[Batch], None] | None = None
+    """Is shown every batch, which keeps the work in this process."""
+
+    def run(self, output: BinaryIO) -> int:
+        """Convert the whole input. Returns the number of bad lines."""
+        started = time.monotonic()
+        summary = Summary()
+        bad_lines = 0
+        progress = self._progress_bar() if self.show_progress else None
+        try:
+            output.write(self.converter.header())
+            for done in self._convert_all():
+                output.write(done.output)
+                output.flush()
+                if done.problems:
+                    bad_lines += len(done.problems)
+                    report = "\n".join(
+                        f"{self.source.name}, line {n}: {detail}" for n, detail in done.problems
+                    )
+                    (progress.write if progress is not None else print)(report, file=sys.stderr)
+                if done.summary:
+                    summary.add(done.summary)
+                if progress is not None:
+                    progress.set_postfix_str(plural(summary.counts["posts"], "post"), refresh=False)
+                    progress.update(self.source.position - progress.n)
+        finally:
+            if progress is not None:
+                progress.close()
+        if self.summarize:
+            print(summary.describe(time.monotonic() - started), file=sys.stderr)
+        if bad_lines:
+            print(f"{plural(bad_lines, 'bad line')} left out", file=sys.stderr)
+        return bad_lines
+
+    def _convert_all(self) -> Iterator[_Done]:
+        source = self.source
+        processes = 1 if self.observe else self.processes or _usable_cores()
+        chunks = self.converter.chunks()
+        for chunk in chunks:
+            yield self._convert(chunk)
+            # Not before the first chunk: what it loaded and cached is then shared by every process.
+            if processes > 1 and (
+                self.processes or max(source.size or 0, source.bytes_read) > LARGE_INPUT_BYTES
+            ):
+                from unslang_worker.files.parallel import map_in_order
+
+                gc.freeze()
+                yield from map_in_order(self._convert, chunks, processes, source.would_wait)
+
+    def _convert(self, chunk: Chunk) -> _Done:
+        output, problems, batch = self.converter.convert(chunk)
+        if self.observe:
+            self.observe(batch)
+        return _Done(output, problems, Summary.of(batch) if self.summarize else None)
+
+    def _progress_bar(self) -> Any:
+        from tqdm import tqdm
+
+        tqdm.monitor_interval = 0  # Its thread would make forking unsafe.
+        return tqdm(
+            total=self.source.size, unit="B", unit_scale=True, delay=0.5, leave=False, file=sys.stderr
+        )
+
+
+def collect_garbage_rarely() -> None:
+    """A batch makes thousands of containers and no cycles, so the default collections find nothing."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+
+def _usable_cores() -> int:
+    # Forking is unsafe on macOS, which is also where this call is missing.
+    if not hasattr(os, "sched_getaffinity"):
+        return 1
+    return min(len(os.sched_getaffinity(0)), _MAX_DEFAULT_PROCESSES)

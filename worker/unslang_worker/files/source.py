@@ -1,0 +1,139 @@
+"""A file or a pipe as pieces of UTF-8, each as large as can be had without waiting."""
+
+import codecs
+import gzip
+import io
+import os
+import select
+import stat
+import zlib
+from collections.abc import Iterator
+
+from unslang import UnslangError
+from unslang_worker.posts import MAX_MESSAGE_BYTES
+
+_PIECE_BYTES = 2**17
+_MAX_PIECE_BYTES = 2**22
+_PIECE_LINES = 500
+_HEAD_BYTES = 2**12
+_SIGNATURES = {
+    codecs.BOM_UTF16_LE: "is UTF-16; save it as UTF-8, or pass --encoding utf-16",
+    codecs.BOM_UTF16_BE: "is UTF-16; save it as UTF-8, or pass --encoding utf-16",
+    b"PK\x03\x04": 'is a zip archive or a workbook; unpack it, or save the sheet as "CSV UTF-8"',
+    b"\xd0\xcf\x11\xe0": 'is a workbook; save the sheet as "CSV UTF-8"',
+    b"\x28\xb5\x2f\xfd": "is compressed with zstd; pipe it through `zstd -dc`",
+    b"\xfd7zXZ": "is compressed with xz; pipe it through `xz -dc`",
+    b"BZh91AY": "is compressed with bzip2; pipe it through `bzip2 -dc`",
+}
+
+
+class InputError(UnslangError):
+    """The input can't be read, from its start or from some point on."""
+
+
+class Source:
+    """The input of `unslang normalize`. Making one waits for the first line."""
+
+    def __init__(self, file: io.BufferedReader, name: str, encoding: str | None = None) -> None:
+        self.name = name
+        self._file = file
+        status = os.fstat(file.fileno())
+        self.size = status.st_size if stat.S_ISREG(status.st_mode) else None
+        self.bytes_read = 0
+        """After decompression."""
+        self._pieces = self._read()
+        if encoding:
+            self._pieces = _recode(self._pieces, encoding, name)
+        head = b""
+        for piece in self._pieces:
+            head += piece
+            if len(head) >= _HEAD_BYTES or b"\n" in head.removeprefix(codecs.BOM_UTF8).lstrip():
+                break
+        _refuse_other_kinds(head, name)
+        self.has_bom = head.startswith(codecs.BOM_UTF8)
+        self.head = head.removeprefix(codecs.BOM_UTF8)
+        """The start of the input, by which to tell its format."""
+        # Excel for Mac can still end lines with a bare carriage return.
+        self.newline = b"\r" if self.head.count(b"\r") > 2 * self.head.count(b"\n") + 1 else b"\n"
+
+    @property
+    def position(self) -> int:
+        """How much of `size` has been read."""
+        return self.bytes_read if self.size is None else self._file.tell()
+
+    def would_wait(self) -> bool:
+        """Whether a pipe or a terminal has nothing more to give just now."""
+        return self.size is None and not select.select([self._file], [], [], 0)[0]
+
+    def pieces(self) -> Iterator[bytes]:
+        """The whole input, cut anywhere. Raises `InputError` after the last piece that could be read."""
+        yield self.head
+        yield from self._pieces
+
+    def blocks(self) -> Iterator[bytes]:
+        """The whole input, cut at line ends, which are LF or CRLF.
+
+        Of a line past the size limit, only enough is kept to show that it is.
+        """
+        started: list[bytes] = []
+        size = 0
+        for piece in self.pieces():
+            if self.newline == b"\r":
+                piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            if end := piece.rfind(b"\n") + 1:
+                yield b"".join([*started, piece[:end]])
+                started, size = [piece[end:]], len(piece) - end
+            elif size <= MAX_MESSAGE_BYTES + 1:
+                started.append(piece)
+                size += len(piece)
+        if size:
+            yield b"".join([*started, b"\n"])
+
+    def _read(self) -> Iterator[bytes]:
+        stream = gzip.GzipFile(fileobj=self._file) if self._file.peek(2)[:2] == b"\x1f\x8b" else self._file
+        piece = bytearray()
+        wanted = _PIECE_BYTES
+        try:
+            while more := stream.read1(wanted - len(piece)):
+                piece += more
+                self.bytes_read += len(more)
+                if len(piece) >= wanted or self.would_wait():
+                    yield bytes(piece)
+                    # Whole tweets are 50 times the size of their text, and a small batch is a slow one.
+                    if (
+                        len(piece) == wanted
+                        and wanted < _MAX_PIECE_BYTES
+                        and piece.count(b"\n") < _PIECE_LINES
+                    ):
+                        wanted *= 2
+                    piece.clear()
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            yield bytes(piece)
+            raise InputError(f"{self.name} is a damaged or unfinished gzip file: {error}") from None
+        yield bytes(piece)
+
+
+def split_lines(block: bytes) -> list[bytes]:
+    """The lines of one of `Source.blocks`, without their ends."""
+    return (block.replace(b"\r\n", b"\n") if b"\r" in block else block).split(b"\n")[:-1]
+
+
+def _recode(pieces: Iterator[bytes], encoding: str, name: str) -> Iterator[bytes]:
+    try:
+        "".encode(encoding)
+        for text in codecs.iterdecode(pieces, encoding):
+            yield text.encode()
+    except LookupError:
+        raise InputError(f"there is no text encoding {encoding!r}; try utf-16 or cp1252") from None
+    except UnicodeError as error:
+        raise InputError(f"{name} is not in {encoding}: {error}") from None
+
+
+def _refuse_other_kinds(head: bytes, name: str) -> None:
+    for signature, advice in _SIGNATURES.items():
+        if head.startswith(signature):
+            raise InputError(f"{name} {advice}")
+    if head.count(b"\0", 0, _HEAD_BYTES) > min(len(head), _HEAD_BYTES) // 4 + 1:
+        raise InputError(
+            f"{name} is not UTF-8 text (it is full of NUL bytes); if it is text, pass --encoding"
+        )
