@@ -1,0 +1,197 @@
+"""`unslang dictionary`: list, change, import and export the operator's own entries."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import get_args
+
+from unslang import ANY_LANGUAGE, Decision
+from unslang.dictionary import Action, fold
+from unslang.errors import OptionError, UnslangError
+from unslang_worker.dictionary import terminal
+from unslang_worker.dictionary.decisions import Decisions, open_decisions
+from unslang_worker.dictionary.desk import Desk
+from unslang_worker.dictionary.entries import Entry, checked, language_tag
+from unslang_worker.dictionary.listing import Source
+from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.dictionary.store import NotFoundError
+from unslang_worker.dictionary.terminal import add_command, author, positive, report, warn
+from unslang_worker.dictionary.transfer import exported, imported
+from unslang_worker.settings import load
+from unslang_worker.text_settings import TextSettings
+
+_SHOWN_WARNINGS = 10
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    terminal.add_common_flags(parser)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    listing = add_command(commands, "list", "show own and shipped entries, with their origin", _list)
+    listing.add_argument("search", nargs="?", default="", help="part of a word or of its replacement")
+    listing.add_argument("--origin", choices=get_args(Source), default="all")
+    listing.add_argument("--action", choices=get_args(Action))
+
+    setting = add_command(commands, "set", "decide a word or phrase", _set, writes=True)
+    setting.add_argument("word")
+    setting.add_argument("to", nargs="?", metavar="replacement")
+    setting.add_argument(
+        "--action",
+        choices=get_args(Action),
+        default="replace",
+        help="all but replace leave the word as it is, even if a pack ships a short form for it",
+    )
+    setting.add_argument("--yes", action="store_true", help="don't ask before replacing a standard word")
+
+    removing = add_command(commands, "remove", "take your decision on a word away", _remove, writes=True)
+    removing.add_argument("word")
+
+    importing = add_command(commands, "import", "add a CSV file's entries, all or none", _import, writes=True)
+    importing.add_argument("file", help="word,to or lang,word,action,to; - for standard input")
+    importing.add_argument("--terms", action="store_true", help="each line is a term that must never change")
+
+    exporting = add_command(commands, "export", "write your own entries as CSV", _export)
+    exporting.add_argument("file", nargs="?", help="(default: standard output)")
+
+    history = add_command(commands, "history", "show who changed what, newest first", _history)
+    history.add_argument("word", nargs="?")
+
+    undoing = add_command(commands, "undo", "reverse one change", _undo, writes=True)
+    undoing.add_argument("change", nargs="?", type=int, metavar="version", help="(default: the last one)")
+
+    rolling = add_command(commands, "rollback", "go back to an earlier version", _rollback, writes=True)
+    rolling.add_argument("change", type=int, metavar="version")
+
+    add_command(commands, "sync", "check Redis against the store, and fill or mend it", _sync)
+
+    for command in (listing, setting, removing, importing):
+        command.add_argument("--lang", dest="entry_lang", metavar="TAG", help="(default: every language)")
+    for command in (setting, importing):
+        command.add_argument("--dry-run", action="store_true", help="show the effect, and change nothing")
+    for command in (listing, history):
+        command.add_argument("--limit", type=positive, default=50, metavar="N", help="(default: 50)")
+        command.add_argument("--json", action="store_true", help="print JSON, as the HTTP API gives it")
+
+
+def run(args: argparse.Namespace) -> int:
+    with open_decisions(load(DictionarySettings, args)) as decisions:
+        status: int = args.handler(args, decisions)
+    return status
+
+
+def _list(args: argparse.Namespace, decisions: Decisions) -> int:
+    listing = Desk(decisions, load(TextSettings, args)).catalogue.page(
+        lang=args.entry_lang and language_tag(args.entry_lang),
+        source=args.origin,
+        action=args.action,
+        search=args.search,
+        limit=args.limit,
+    )
+    if args.json:
+        terminal.print_json(listing)
+        return 0
+    rows = [
+        (e.word, e.lang, e.action, e.to or "", e.origin + " (overruled)" * e.overruled, e.author or "")
+        for e in listing.entries
+    ]
+    terminal.print_table(("WORD", "LANG", "ACTION", "TO", "ORIGIN", "AUTHOR"), rows)
+    if len(rows) < listing.total:
+        warn(f"{len(rows):,} of {listing.total:,} entries; search, or raise --limit.")
+    return 0
+
+
+def _set(args: argparse.Namespace, decisions: Decisions) -> int:
+    if args.action == "replace" and args.to is None:
+        raise OptionError(f"give a replacement for {args.word!r}, or --action word, name, term or ignore")
+    entry = checked(Entry(args.entry_lang or ANY_LANGUAGE, args.word, Decision(args.action, args.to)))
+    preview = Desk(decisions, load(TextSettings, args)).preview(entry)
+    for warning in preview.warnings:
+        warn(f"warning: {warning}")
+    for note in preview.notes:
+        warn(f"note: {note}")
+    ask = preview.warnings and not args.yes and sys.stdin.isatty()
+    if args.dry_run or ask:
+        for effect in preview.effects:
+            print(f"- {terminal.printable(effect.before)}\n+ {terminal.printable(effect.after.normalized)}")
+    if args.dry_run or (ask and input("Save it anyway? [y/N] ").strip().lower() not in ("y", "yes")):
+        print("Nothing was changed.")
+        return 0 if args.dry_run else 1
+    expected = {(entry.lang, entry.word): preview.version} if ask else None
+    return report(decisions.decide([entry], author(args), expected=expected), decisions)
+
+
+def _remove(args: argparse.Namespace, decisions: Decisions) -> int:
+    word, own = fold(args.word), decisions.store.dictionary().entries
+    languages = [language_tag(args.entry_lang)] if args.entry_lang else own
+    entries = [Entry(lang, word, None) for lang in languages if word in own.get(lang, {})]
+    if not entries:
+        raise NotFoundError(
+            f"you have no such entry for {word!r}; to overrule a shipped one, use `set --action word`"
+        )
+    return report(decisions.decide(entries, author(args)), decisions)
+
+
+def _import(args: argparse.Namespace, decisions: Decisions) -> int:
+    piped = args.file == "-"
+    name = "standard input" if piped else Path(args.file).name.encode(errors="replace").decode()
+    data = sys.stdin.buffer.read() if piped else Path(args.file).read_bytes()
+    entries = imported(data, name, lang=args.entry_lang or ANY_LANGUAGE, terms=args.terms)
+    warnings = Desk(decisions, load(TextSettings, args)).warnings(entries)
+    for warning in warnings[:_SHOWN_WARNINGS]:
+        warn(f"warning: {warning}")
+    if len(warnings) > _SHOWN_WARNINGS:
+        warn(f"warning: {len(warnings) - _SHOWN_WARNINGS:,} more standard words would be replaced")
+    if not args.dry_run:
+        return report(decisions.decide(entries, author(args), f"import of {name}"), decisions)
+    change = decisions.store.decide(entries, author(args), dry_run=True)
+    for difference in change.differences:
+        print(terminal.show_difference(difference))
+    print(f"{change.size:,} of {len(entries):,} entries would be added or changed. Nothing was saved.")
+    return 0
+
+
+def _export(args: argparse.Namespace, decisions: Decisions) -> int:
+    data = exported(decisions.store.dictionary())
+    if args.file in (None, "-"):
+        sys.stdout.buffer.write(data)
+    elif Path(args.file).resolve() == decisions.store.path.resolve():
+        raise OptionError(f"{args.file} is the store itself; export to another file")
+    else:
+        Path(args.file).write_bytes(data)
+    return 0
+
+
+def _history(args: argparse.Namespace, decisions: Decisions) -> int:
+    changes = decisions.store.history(word=args.word and fold(args.word), limit=args.limit)
+    if args.json:
+        terminal.print_json({"changes": changes})
+        return 0
+    for change in changes:
+        title = f"version {change.version}  {terminal.when(change.time)}  {change.author}  {change.note}"
+        print(terminal.printable(title).rstrip())
+        for difference in change.differences:
+            print(f"    {terminal.show_difference(difference)}")
+        if change.size > len(change.differences):
+            print(f"    and {change.size - len(change.differences):,} more")
+    if not changes:
+        warn("No changes yet.")
+    return 0
+
+
+def _undo(args: argparse.Namespace, decisions: Decisions) -> int:
+    version = decisions.store.head()[0] if args.change is None else args.change
+    return report(decisions.undo(version, author(args)), decisions)
+
+
+def _rollback(args: argparse.Namespace, decisions: Decisions) -> int:
+    return report(decisions.roll_back(args.change, author(args)), decisions)
+
+
+def _sync(args: argparse.Namespace, decisions: Decisions) -> int:
+    if decisions.queue is None:
+        raise OptionError("this needs Redis: give --redis-url or set UNSLANG_REDIS_URL")
+    decisions.sync(verify=True)
+    if decisions.problem:
+        raise UnslangError(decisions.problem)
+    print(f"Redis and {decisions.store.path} both hold version {decisions.published}.")
+    return 0

@@ -1,0 +1,179 @@
+"""The dictionary as Redis holds it.
+
+One hash has every entry and the head, so Redis can lose the whole but never a part. Each small change
+is also left under the stamp of the state that it follows, which lets readers catch up without the hash.
+"""
+
+import secrets
+from collections.abc import Sequence
+from typing import Annotated
+
+import msgspec
+import redis
+from msgspec import Struct
+
+from unslang import Decision
+from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
+from unslang_worker.dictionary.entries import Revision
+
+FORMAT = 1
+MAX_STEP_ENTRIES = 5_000
+_STEP_SECONDS = 600
+_HEAD = b"head"
+
+
+class Head(Struct, frozen=True):
+    """Which state the hash holds. Stamps are random, so they tell two stores' version 7 apart."""
+
+    format: int
+    version: Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+    stamp: str
+    size: int
+    write: str
+    """Differs for every write, so readers notice a repair that keeps the stamp."""
+
+
+class _Format(Struct):
+    format: int
+
+
+class _Value(Struct, gc=False):
+    decision: Decision | None
+    author: str
+    time: Annotated[float, msgspec.Meta(ge=0, le=1e11)]
+
+
+class Step(Struct):
+    """What changed on the way to `head`."""
+
+    head: Head
+    revisions: list[Revision]
+
+
+class Glance(Struct, frozen=True):
+    """The head, if it can be read, and how many fields the hash has: 0 in an empty Redis."""
+
+    head: Head | None
+    fields: int
+
+    @property
+    def whole(self) -> bool:
+        return self.fields == (self.head.size + 1 if self.head else 0)
+
+
+class Content(Struct):
+    """Everything in the hash. `bad` has the language and word of each entry that can't be read."""
+
+    glance: Glance
+    revisions: list[Revision]
+    bad: list[tuple[str, str]]
+
+    @property
+    def head(self) -> Head | None:
+        return self.glance.head
+
+    def damage(self) -> str | None:
+        if self.glance.whole and not self.bad:
+            return None
+        what = f"has {len(self.bad)} bad entries" if self.bad and self.head else "is damaged"
+        return f"the dictionary in Redis {what}; `unslang dictionary sync` mends it"
+
+
+_decode_value = msgspec.json.Decoder(_Value).decode
+_UNREADABLE = (msgspec.DecodeError, ValueError, RecursionError)
+_NOT_A_HASH = Glance(None, 1)
+
+
+class Cache:
+    """Every method may block for the connection's timeout and raise `RedisUnavailableError`."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._key = connection.key("dictionary")
+
+    def glance(self) -> Glance:
+        with self._connection.guarded() as client:
+            try:
+                head, fields = client.pipeline().hget(self._key, _HEAD).hlen(self._key).execute()
+            except redis.ResponseError as error:
+                if "WRONGTYPE" not in str(error):
+                    raise
+                return _NOT_A_HASH
+        return Glance(_read_head(head), fields)
+
+    def read(self) -> Content:
+        if self.glance() is _NOT_A_HASH:
+            return Content(_NOT_A_HASH, [], [])
+        with self._connection.guarded() as client:
+            fields = client.hgetall(self._key)
+        size = len(fields)
+        content = Content(Glance(_read_head(fields.pop(_HEAD, None)), size), [], [])
+        for field, encoded in fields.items():
+            lang, _, word = field.decode(errors="replace").partition("\t")
+            try:
+                value = _decode_value(encoded)
+            except _UNREADABLE:
+                value = None
+            if value and word and _usable(value.decision):
+                content.revisions.append(Revision(lang, word, value.decision, value.author, value.time))
+            else:
+                content.bad.append((lang, word))
+        return content
+
+    def step_after(self, stamp: str) -> Step | None:
+        """The change that followed `stamp`, unless it was large, has expired or can't be read."""
+        with self._connection.guarded() as client:
+            [encoded] = client.mget(self._step_key(stamp))  # Unlike GET, this takes a wrong type for nothing.
+        try:
+            step = msgspec.json.decode(encoded or b"", type=Step)
+        except _UNREADABLE:
+            return None
+        return step if all(_usable(revision.decision) for revision in step.revisions) else None
+
+    def write(
+        self, seen: Glance, version: int, stamp: str, size: int, revisions: Sequence[Revision], *, whole: bool
+    ) -> bool:
+        """Add `revisions`, or make them the `whole` content. False if Redis is no longer as `seen`."""
+        head = Head(FORMAT, version, stamp, size, secrets.token_hex(4))
+        encode = msgspec.json.encode
+        with self._connection.guarded() as client, client.pipeline() as transaction:
+            try:
+                transaction.watch(self._key)
+                if self.glance() != seen:
+                    return False
+                transaction.multi()
+                if whole:
+                    transaction.unlink(self._key)
+                elif seen.head and len(revisions) <= MAX_STEP_ENTRIES:
+                    step = encode(Step(head, list(revisions)))
+                    transaction.set(self._step_key(seen.head.stamp), step, ex=_STEP_SECONDS)
+                for start in range(0, len(revisions), 1000):
+                    fields = {
+                        f"{each.lang}\t{each.word}": encode(_Value(each.decision, each.author, each.time))
+                        for each in revisions[start : start + 1000]
+                    }
+                    transaction.hset(self._key, mapping=fields)
+                transaction.hset(self._key, _HEAD, encode(head))
+                transaction.execute()
+            except redis.WatchError:
+                return False
+        return True
+
+    def _step_key(self, stamp: str) -> str:
+        return self._connection.key("dictionary", "after", stamp)
+
+
+def _usable(decision: Decision | None) -> bool:
+    return decision is None or (decision.action == "replace") == bool(decision.to)
+
+
+def _read_head(encoded: bytes | None) -> Head | None:
+    try:
+        found = msgspec.json.decode(encoded or b"", type=_Format).format
+        if found <= FORMAT:
+            return msgspec.json.decode(encoded or b"", type=Head)
+    except _UNREADABLE:
+        return None
+    raise RedisUnavailableError(
+        f"the dictionary in Redis has format {found}, and this release reads {FORMAT}; upgrade unslang"
+    )

@@ -1,0 +1,123 @@
+"""Connects to Redis with deadlines, and words its failures without giving away a secret."""
+
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+import redis
+from redis.backoff import NoBackoff
+from redis.connection import parse_url
+from redis.retry import Retry
+
+from unslang.errors import OptionError, UnslangError
+from unslang_worker.dictionary.settings import DictionarySettings
+
+_BAD_URL = (
+    "the setting redis_url must look like redis://[USER:PASSWORD@]HOST:PORT/DB (rediss:// for TLS); "
+    "give a password that holds / ? # or @ as redis_password"
+)
+
+
+class RedisUnavailableError(UnslangError):
+    """Redis can't be reached, or holds something that can't be used. Trying later may work."""
+
+
+class RedisRefusalError(RedisUnavailableError):
+    """Redis answered, with an error."""
+
+
+class Connection:
+    """A pool of connections, safe to share between threads. Creating it sends nothing."""
+
+    def __init__(self, settings: DictionarySettings) -> None:
+        options = _options(settings)
+        try:
+            pool = redis.ConnectionPool(**options)
+            pool.connection_class(**pool.connection_kwargs)  # Shows now what the URL's query got wrong.
+        except (TypeError, ValueError, redis.RedisError):
+            raise OptionError(_BAD_URL) from None
+        self.client: Any = redis.Redis.from_pool(pool)
+        self.address: str = options.get("path") or f"{options['host']}:{options.get('port', 6379)}"
+        self._password = options.get("password")
+        self._prefix = settings.redis_prefix
+
+    def key(self, *parts: object) -> str:
+        return ":".join(map(str, (self._prefix, *parts)))
+
+    @contextmanager
+    def guarded(self) -> Iterator[Any]:
+        """Yield the client, and turn whatever it raises into `RedisUnavailableError`."""
+        try:
+            yield self.client
+        except (redis.RedisError, OSError) as error:
+            reason = str(error).replace(self._password, "***") if self._password else str(error)
+            message = f"Redis at {self.address}: {reason.rstrip('.')}; {_advice(error)}"
+            kind = RedisRefusalError if isinstance(error, redis.ResponseError) else RedisUnavailableError
+            raise kind(message) from None
+
+
+def check_redis(settings: DictionarySettings) -> str:
+    """Describe Redis and its dictionary in a line, or raise an error that says how to mend them."""
+    from unslang_worker.dictionary.cache import Cache
+
+    connection = Connection(settings)
+    with connection.guarded() as client, client:
+        content = Cache(connection).read()
+    if problem := content.damage():
+        raise RedisUnavailableError(problem)
+    holds = f"dictionary version {content.head.version}" if content.head else "no dictionary yet"
+    return f"Redis at {connection.address}, {holds}"
+
+
+def _options(settings: DictionarySettings) -> dict[str, Any]:
+    if not settings.redis_url:
+        raise OptionError("this needs Redis: give --redis-url or set UNSLANG_REDIS_URL")
+    try:
+        url = urlsplit(settings.redis_url)
+        given = parse_url(settings.redis_url)  # type: ignore[no-untyped-call]
+    except ValueError:
+        raise OptionError(_BAD_URL) from None  # The original quotes part of the URL.
+    # An unescaped password ends the address early, and its first half would be taken for the host.
+    if url.scheme != "unix" and ("@" in url.path + url.query + url.fragment or not url.hostname):
+        raise OptionError(_BAD_URL)
+    return {
+        "password": settings.redis_password,
+        "socket_timeout": settings.redis_timeout,
+        "socket_connect_timeout": settings.redis_timeout,
+        # One more try replaces a pooled connection that Redis closed. Every write here is safe to repeat.
+        "retry": Retry(NoBackoff(), 1, supported_errors=(redis.ConnectionError,)),
+        **_tls_options(settings, url.scheme),
+        **given,
+        "protocol": 2,
+        "decode_responses": False,
+    }
+
+
+def _tls_options(settings: DictionarySettings, scheme: str) -> dict[str, Any]:
+    ca, cert, key = settings.redis_ca_file, settings.redis_cert_file, settings.redis_key_file
+    if scheme != "rediss":
+        if ca or cert or key:
+            raise OptionError("a certificate is set for Redis, but redis_url does not start with rediss://")
+        return {}
+    try:
+        context = ssl.create_default_context(cafile=ca)
+        if cert or key:
+            context.load_cert_chain(cert or "", key, password="")
+    except OSError as error:
+        files = ", ".join(filter(None, (ca, cert, key)))
+        raise OptionError(f"can't load the PEM files for Redis ({files}): {error}") from None
+    return {"ssl_ca_certs": ca, "ssl_certfile": cert, "ssl_keyfile": key, "ssl_check_hostname": True}
+
+
+def _advice(error: Exception) -> str:
+    if isinstance(error, redis.AuthenticationError):
+        return "check the user and password in redis_url, or redis_password"
+    if "CERTIFICATE" in str(error).upper():
+        return "check redis_ca_file, redis_cert_file and the host's name"
+    if "WRONGTYPE" in str(error):
+        return "`unslang dictionary sync` mends the dictionary, and `unslang review clear` the queue"
+    if isinstance(error, redis.ResponseError):
+        return "check its memory, its permissions, and that nothing else uses keys under redis_prefix"
+    return "check that it runs, and that redis_url has the right address and scheme (rediss:// for TLS)"

@@ -1,0 +1,111 @@
+"""The store and its cache together: what `serve` and the terminal's commands write through."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from unslang.errors import UnslangError
+from unslang_worker.dictionary.cache import Cache
+from unslang_worker.dictionary.entries import Entry
+from unslang_worker.dictionary.queue import ReviewQueue
+from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.dictionary.store import Change, Key, Store
+from unslang_worker.dictionary.sync import synchronize
+
+log = logging.getLogger(__name__)
+
+_SYNC_SECONDS = 0.5
+_VERIFY_SECONDS = 300
+_PATIENCE_SECONDS = 0.25
+"""How long a write waits for the background thread. A frozen Redis must not hold up a reviewer."""
+
+
+class Decisions:
+    """A write is in the store when it returns. `published` says whether Redis has it too."""
+
+    def __init__(self, settings: DictionarySettings) -> None:
+        self.queue = ReviewQueue(settings) if settings.redis_url else None
+        self.store = Store(settings.store)
+        self.published = 0
+        """The version that Redis last held."""
+        self.problem: str | None = None
+        """Why the last attempt to update Redis failed."""
+        self._thread: threading.Thread | None = None
+        self._wake, self._synced = threading.Event(), threading.Condition()
+        self._closed = False
+
+    def decide(
+        self, entries: Iterable[Entry], author: str, note: str = "", expected: Mapping[Key, int] | None = None
+    ) -> Change:
+        return self._publish(self.store.decide(entries, author, note=note, expected=expected))
+
+    def undo(self, version: int, author: str) -> Change:
+        return self._publish(self.store.undo(version, author))
+
+    def roll_back(self, version: int, author: str, latest: int | None = None) -> Change:
+        return self._publish(self.store.roll_back(version, author, latest=latest))
+
+    def sync(self, *, verify: bool = False) -> None:
+        """Update Redis, if there is one. A failure is left in `problem`."""
+        if self.queue is not None:
+            try:
+                self.published = synchronize(
+                    self.store, Cache(self.queue.connection), self.queue, verify=verify
+                )
+                self.problem = None
+            except UnslangError as error:
+                self.problem = str(error)
+
+    def keep_in_sync(self) -> None:
+        """From now on a background thread updates Redis, and fills it again whenever it is emptied."""
+        if self.queue is not None:
+            self._thread = threading.Thread(target=self._run, name="dictionary-sync", daemon=True)
+            self._thread.start()
+
+    def close(self) -> None:
+        self._closed = True
+        self._wake.set()
+        if self._thread:
+            self._thread.join(3)
+        if self.queue:
+            self.queue.connection.client.close()
+        self.store.close()
+
+    def _publish(self, change: Change) -> Change:
+        if self._thread is None:
+            self.sync()
+            return change
+        self._wake.set()
+        with self._synced:
+            self._synced.wait_for(lambda: self.published >= change.version or self.problem, _PATIENCE_SECONDS)
+        return change
+
+    def _run(self) -> None:
+        next_verify, reported = 0.0, None
+        while not self._closed:
+            self._wake.clear()
+            verify = time.monotonic() >= next_verify
+            self.sync(verify=verify)
+            if verify and not self.problem:
+                next_verify = time.monotonic() + _VERIFY_SECONDS
+            if self.problem and self.problem != reported:
+                log.warning("decisions are saved, but wait to reach the workers: %s", self.problem)
+            elif reported and not self.problem:
+                log.info("Redis holds dictionary version %d again", self.published)
+            reported = self.problem
+            with self._synced:
+                self._synced.notify_all()
+            self._wake.wait(_SYNC_SECONDS)
+
+
+@contextmanager
+def open_decisions(settings: DictionarySettings) -> Iterator[Decisions]:
+    """Open the store, and first take in whatever Redis knows that it does not."""
+    decisions = Decisions(settings)
+    try:
+        decisions.sync()
+        yield decisions
+    finally:
+        decisions.close()

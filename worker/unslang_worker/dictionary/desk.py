@@ -1,0 +1,161 @@
+"""What a reviewer sees before deciding, the same on the page and in the terminal."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from msgspec import Struct, structs
+
+from unslang import ANY_LANGUAGE, Dictionary, Normalizer, Result, Suggestion
+from unslang.errors import UnslangError
+from unslang_worker.dictionary.decisions import Decisions
+from unslang_worker.dictionary.entries import Entry, Revision, checked, decision_for, describe, updated
+from unslang_worker.dictionary.examples import occurrences
+from unslang_worker.dictionary.listing import Catalogue
+from unslang_worker.dictionary.queue import QueueFilter, QueueRow, ReviewQueue
+from unslang_worker.pipeline import Pipeline
+from unslang_worker.text_settings import TextSettings
+
+MAX_SUGGESTIONS = 5
+
+
+class NoQueueError(UnslangError):
+    """No Redis is configured."""
+
+
+class WaitingWord(QueueRow, frozen=True):
+    """A word that waits for a decision. `marks` has, for each example, the spans where it stands."""
+
+    marks: list[list[tuple[int, int]]]
+    suggestions: list[Suggestion]
+
+
+class WaitingPage(Struct, frozen=True):
+    words: list[WaitingWord]
+    next: int | None
+    """Give this as `start` for the next page. A narrow filter may give a short page that is not the last."""
+
+
+class Effect(Struct, frozen=True):
+    """An example post as it is normalized now, and as it would be."""
+
+    before: str
+    after: Result
+
+
+class Preview(Struct, frozen=True):
+    """`warnings` are reasons to ask before going on; `notes` are only worth knowing."""
+
+    warnings: list[str]
+    notes: list[str]
+    effects: list[Effect]
+    version: int
+    """The version of the entry that the decision would replace; 0 if there is none."""
+
+
+class Desk:
+    """Safe to share between threads."""
+
+    def __init__(self, decisions: Decisions, settings: TextSettings) -> None:
+        self.decisions = decisions
+        self._pipeline = Pipeline(settings)
+        self._base = self._pipeline.normalizer
+        self._turn = threading.Lock()
+        self.languages = self._base.languages
+        self.catalogue = Catalogue(decisions.store, self._base)
+
+    @property
+    def queue(self) -> ReviewQueue:
+        if self.decisions.queue is None:
+            raise NoQueueError("the review queue lives in Redis: give --redis-url or set UNSLANG_REDIS_URL")
+        return self.decisions.queue
+
+    @contextmanager
+    def pipeline(self) -> Iterator[Pipeline]:
+        """The pipeline with every decision so far, for one thread at a time."""
+        with self._turn:
+            self._pipeline.use(self.decisions.store.dictionary())
+            yield self._pipeline
+
+    def waiting(self, where: QueueFilter, start: int = 0, limit: int = 50) -> WaitingPage:
+        while True:
+            page = self.queue.page(where, start, limit)
+            own = self.decisions.store.dictionary()
+            # Posts that were on their way when a word was decided may have brought it in.
+            late = [(row.lang, row.word) for row in page.rows if decision_for(own, row.lang, row.word)]
+            if not late:
+                break
+            self.queue.mark(late, decided=True)
+        rows = [row for row in page.rows if not decision_for(self._base.dictionary, row.lang, row.word)]
+        with self.pipeline() as pipeline:
+            return WaitingPage([_waiting_word(row, pipeline.normalizer) for row in rows], page.next)
+
+    def warnings(self, entries: Sequence[Entry]) -> list[str]:
+        """One for each replacement of a standard word, which would change posts that were fine."""
+        warnings = []
+        with self._turn:
+            for entry in entries:
+                if entry.decision and entry.decision.action == "replace":
+                    standard = [tag for tag in self._scope(entry) if self._is_standard(entry.word, tag)]
+                    if standard and entry.decision.to != entry.word:
+                        warnings.append(
+                            f"{entry.word!r} is standard in {', '.join(standard)}, "
+                            f"and every use of it would become {entry.decision.to!r}"
+                        )
+        return warnings
+
+    def preview(self, entry: Entry) -> Preview:
+        """What `entry` would do. Changes nothing."""
+        entry = checked(entry)
+        current = self.decisions.store.get(entry.lang, entry.word)
+        examples = self._examples(entry)
+        with self.pipeline() as pipeline:
+            notes = list(self._notes(entry, pipeline.normalizer.dictionary))
+            effects = _effects(entry, examples, pipeline.normalizer)
+        if current.decision and current.decision != entry.decision:
+            notes.append(f"this replaces the decision by {current.author}: {describe(current.decision)}")
+        return Preview(self.warnings([entry]), notes, effects, current.version if current.decision else 0)
+
+    def _scope(self, entry: Entry) -> list[str]:
+        return [lang for lang in self.languages if entry.lang in (lang, ANY_LANGUAGE)]
+
+    def _is_standard(self, phrase: str, lang: str) -> bool:
+        return all(self._base.is_standard(word, lang) for word in phrase.lower().split())
+
+    def _notes(self, entry: Entry, dictionary: Dictionary) -> Iterator[str]:
+        scope = self._scope(entry)
+        if not scope:
+            yield f"there is no pack for {entry.lang} here, only for {', '.join(self.languages)}"
+        to = entry.decision and entry.decision.to
+        if to and scope and not any(self._is_standard(to, lang) for lang in scope):
+            yield f"{to!r} is not standard itself; check its spelling"
+        for lang in scope:
+            if lang != entry.lang and (narrower := dictionary.entries.get(lang, {}).get(entry.word)):
+                yield f"in {lang}, that language's own entry still holds: {describe(narrower)}"
+            elif (shipped := self._base.short_forms(lang).get(entry.word)) and shipped.to != to:
+                yield f"this overrules the shipped short form in {lang}, {shipped.to!r}"
+
+    def _examples(self, entry: Entry) -> list[tuple[str, str]]:
+        if self.decisions.queue is None or self.decisions.problem:
+            return []
+        rows = filter(None, (self.queue.row(lang, entry.word) for lang in self._scope(entry)))
+        return [(text, row.lang) for row in rows for text in row.examples]
+
+
+def _waiting_word(row: QueueRow, normalizer: Normalizer) -> WaitingWord:
+    known = row.lang in normalizer.languages
+    return WaitingWord(
+        **structs.asdict(row),
+        marks=[occurrences(row.word, text) for text in row.examples],
+        suggestions=normalizer.suggest(row.word, row.lang, MAX_SUGGESTIONS) if known else [],
+    )
+
+
+def _effects(entry: Entry, examples: list[tuple[str, str]], normalizer: Normalizer) -> list[Effect]:
+    if not examples or entry.decision is None:
+        return []
+    texts, hints = zip(*examples, strict=True)
+    trial = updated(normalizer.dictionary, [Revision(entry.lang, entry.word, entry.decision, "", 0)], 0)
+    before = normalizer.normalize_many(texts, hints)
+    after = normalizer.with_dictionary(trial).normalize_many(texts, hints)
+    return [Effect(old.normalized, new) for old, new in zip(before, after, strict=True)]

@@ -1,0 +1,63 @@
+"""Turns a normalized post into what the review queue keeps of it."""
+
+import re
+from hashlib import blake2b
+
+from unslang import Result
+from unslang_worker.dictionary.entries import MAX_WORD_LENGTH
+
+MAX_EXAMPLE_LENGTH = 280
+MAX_WORDS_A_POST = 200
+"""A post with more unknown words than this is junk, and must not flush the queue."""
+
+_PLACEHOLDERS = {"mention": "@user", "url": "http", "email": "user@example.com"}
+_RETWEET = re.compile(r"(?:RT @[\w.@-]+:?\s+)+")
+
+Sighting = tuple[str, list[tuple[str, bool, str]]]
+"""A post's fingerprint; and for each unknown word its queue key, whether it had a capital, and an example."""
+
+
+def sighting(result: Result) -> Sighting:
+    text = result.text
+    retweet = _RETWEET.match(text)
+    start = retweet.end() if retweet else 0
+    original = f"{result.lang}\t{text[start:].strip()}".encode(errors="replace")
+    masked = _masked(result, start)
+    words = [
+        (f"{result.lang}\t{word}", _capitalized(word, masked), _excerpt(word, masked))
+        for word in result.unknown[:MAX_WORDS_A_POST]
+        if len(word) <= MAX_WORD_LENGTH and word.isprintable()
+    ]
+    return blake2b(original, digest_size=8).hexdigest(), words
+
+
+def occurrences(word: str, text: str) -> list[tuple[int, int]]:
+    """Where the folded `word` stands in `text` as a word of its own."""
+    pattern = re.escape(word).replace("'", "['\N{RIGHT SINGLE QUOTATION MARK}]")
+    return [match.span() for match in re.finditer(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.IGNORECASE)]
+
+
+def _masked(result: Result, start: int) -> str:
+    text, masked = result.text, ""
+    for entity in result.entities:
+        if entity.start >= start and entity.kind in _PLACEHOLDERS:
+            masked += text[start : entity.start] + _PLACEHOLDERS[entity.kind]
+            start = entity.end
+    masked += text[start:]
+    return masked if masked.isascii() else masked.encode(errors="replace").decode()  # Lone surrogates.
+
+
+def _capitalized(word: str, text: str) -> bool:
+    # Substring tests, since this runs for every unknown word of the stream.
+    if "'" in word:
+        text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    return word not in text or (word.islower() and word.capitalize() in text)
+
+
+def _excerpt(word: str, text: str) -> str:
+    if len(text) <= MAX_EXAMPLE_LENGTH:
+        return text
+    position = next(iter(occurrences(word, text)), (0, 0))[0]
+    start = max(0, min(position - (MAX_EXAMPLE_LENGTH - len(word)) // 2, len(text) - MAX_EXAMPLE_LENGTH))
+    end = start + MAX_EXAMPLE_LENGTH
+    return f"{'…' * (start > 0)}{text[start:end]}{'…' * (end < len(text))}"

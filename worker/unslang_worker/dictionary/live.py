@@ -1,0 +1,152 @@
+"""A worker's copy of the dictionary, kept current from Redis by a background thread."""
+
+import logging
+import threading
+import time
+from typing import Self
+
+from msgspec import Struct
+
+from unslang import Dictionary
+from unslang_worker.dictionary.cache import Cache, Glance, Head
+from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
+from unslang_worker.dictionary.entries import Revision, updated
+from unslang_worker.dictionary.settings import DictionarySettings
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.2
+"""Polled rather than pushed: pub/sub loses a message during a disconnect, and says nothing."""
+
+
+class DictionaryStatus(Struct, frozen=True):
+    ready: bool
+    redis_up: bool
+    in_sync: bool
+    version: int
+    entries: int
+    bad_entries: int
+    last_sync: float
+    problem: str | None
+
+
+class LiveDictionary:
+    """`dictionary` is the newest snapshot. It never goes back to an older or an empty one."""
+
+    def __init__(self, settings: DictionarySettings) -> None:
+        self.dictionary = Dictionary()
+        self._connection = Connection(settings)
+        self._cache = Cache(self._connection)
+        self._wait_for_dictionary = settings.wait_for_dictionary
+        self._stamp: str | None = None
+        self._seen: Glance | None = None
+        self._bad_entries = 0
+        self._damage: str | None = None
+        self._problem: str | None = None
+        self._redis_up = False
+        self._last_sync = 0.0
+        self._ready, self._tried, self._closed = threading.Event(), threading.Event(), threading.Event()
+        threading.Thread(target=self._run, name="live-dictionary", daemon=True).start()
+
+    def wait_ready(self, timeout: float | None = None) -> bool:
+        """Whether `dictionary` is the operator's, after waiting up to `timeout` seconds for it."""
+        return self._ready.wait(timeout)
+
+    def require(self) -> Dictionary:
+        """The dictionary after the first attempt to load it. Raises `RedisUnavailableError`."""
+        self._tried.wait()
+        if not self._ready.is_set():
+            raise RedisUnavailableError(self._problem)
+        return self.dictionary
+
+    def status(self) -> DictionaryStatus:
+        """Never blocks."""
+        dictionary, ready = self.dictionary, self._ready.is_set()
+        return DictionaryStatus(
+            ready=ready,
+            redis_up=self._redis_up,
+            in_sync=ready and self._problem is None,
+            version=dictionary.version,
+            entries=sum(map(len, dictionary.entries.values())),
+            bad_entries=self._bad_entries,
+            last_sync=self._last_sync,
+            problem=self._problem,
+        )
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _run(self) -> None:
+        while not self._closed.is_set():
+            try:
+                problem = self._poll()
+            except RedisUnavailableError as error:
+                self._redis_up, problem = False, str(error)
+            if problem is None:
+                self._last_sync = time.time()
+            previous, self._problem = self._problem, problem
+            if self._seen:
+                self._ready.set()
+            if problem and problem != previous:
+                doing = f"keeping version {self.dictionary.version}" if self._seen else "none is loaded yet"
+                log.warning("dictionary: %s (%s)", problem, doing)
+            elif previous and not problem:
+                log.info("dictionary: in step with Redis at version %d", self.dictionary.version)
+            self._tried.set()
+            self._closed.wait(POLL_SECONDS)
+        self._connection.client.close()
+
+    def _poll(self) -> str | None:
+        """Catch up with Redis, and say what keeps us from it."""
+        glance = self._cache.glance()
+        self._redis_up = True
+        if glance == self._seen:
+            return self._damage
+        if problem := self._refusal(glance):
+            return problem
+        if glance.head is None or (glance.whole and not self._damage and self._follow_steps(glance.head)):
+            self._seen = glance
+            return None
+        return self._load()
+
+    def _refusal(self, glance: Glance) -> str | None:
+        if glance.head is None and glance.fields:
+            return "the dictionary in Redis is damaged; `unslang dictionary sync` mends it"
+        if glance.head is None and (self._stamp or self._wait_for_dictionary):
+            return "Redis holds no dictionary; `unslang serve` or `unslang dictionary sync` fills it"
+        if glance.head and glance.head.version < self.dictionary.version:
+            return (
+                f"Redis holds the older version {glance.head.version}; `unslang dictionary sync` updates it"
+            )
+        return None
+
+    def _follow_steps(self, goal: Head) -> bool:
+        stamp, version = self._stamp, self.dictionary.version
+        revisions: list[Revision] = []
+        while stamp != goal.stamp:
+            step = self._cache.step_after(stamp) if stamp else None
+            if step is None or not version < step.head.version <= goal.version:
+                return False
+            revisions += step.revisions
+            stamp, version = step.head.stamp, step.head.version
+        if stamp != self._stamp:
+            self.dictionary, self._stamp = updated(self.dictionary, revisions, version), stamp
+        return True
+
+    def _load(self) -> str | None:
+        content = self._cache.read()
+        if content.head is None or self._refusal(content.glance):
+            return self._refusal(content.glance) or "Redis was emptied while the dictionary was being read"
+        self._bad_entries = len(content.bad) + max(0, content.head.size + 1 - content.glance.fields)
+        self._damage = content.damage()
+        # What damage hides stays as we last knew it.
+        base = self.dictionary if self._damage else Dictionary()
+        self.dictionary = updated(base, content.revisions, content.head.version)
+        self._stamp, self._seen = content.head.stamp, content.glance
+        return self._damage

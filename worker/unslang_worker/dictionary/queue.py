@@ -1,0 +1,140 @@
+"""The review queue in Redis: unknown words with their counts and examples. queue.lua does the work."""
+
+import time
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from unslang import Result
+from unslang.dictionary import fold
+from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
+from unslang_worker.dictionary.examples import sighting
+from unslang_worker.dictionary.settings import DictionarySettings
+
+Sort = Literal["posts", "growth"]
+Case = Literal["any", "lower", "capitalized"]
+
+_KEYS = ("meta", "rows", "by-posts", "by-growth", "by-worth", "seen", "seen-before")
+_ROWS_TRIED_A_PAGE = 10_000
+_DAY = 86_400
+
+
+class QueueFilter(Struct, frozen=True, kw_only=True):
+    sort: Sort = "posts"
+    lang: str | None = None
+    search: str = ""
+    min_posts: int = 1
+    case: Case = "any"
+    new: bool = False
+    """Only words first seen in the last day."""
+
+
+class QueueRow(Struct, frozen=True):
+    lang: str
+    word: str
+    posts: int
+    capitalized: float
+    """The share of those posts that gave the word a capital."""
+    last_day: int
+    day_before: int
+    first_seen: int
+    last_seen: int
+    examples: list[str]
+
+
+class QueuePage(Struct, frozen=True):
+    rows: list[QueueRow]
+    next: int | None
+    """Where to `start` the next page. A narrow filter may give a short page that is not the last."""
+
+
+class ReviewQueue:
+    """Every method may block for the connection's timeout and raise `RedisUnavailableError`."""
+
+    def __init__(self, settings: DictionarySettings, clock: Callable[[], float] = time.time) -> None:
+        self.connection = Connection(settings)
+        self._script = self.connection.client.register_script((files(__package__) / "queue.lua").read_bytes())
+        self._clock = clock
+        self._capacity = settings.queue_size
+        # Redis 7 can't expire a hash's fields, so examples go into generations that expire whole.
+        self._generation_seconds = settings.example_days * _DAY / 2
+
+    def add(self, results: Sequence[Result]) -> None:
+        """Count the unknown words of `results`. A post counts once, so a retry is harmless."""
+        posts = [sighting(result) for result in results]
+        now = self._clock()
+        until = int((self._generation(now) + 2) * self._generation_seconds)
+        languages = {result.lang for result in results}
+        self._call(
+            "add", now, posts=posts, languages=languages, capacity=self._capacity, examples_until=until
+        )
+
+    def size(self) -> tuple[int, int]:
+        """How many words wait, and for how many seconds the oldest of the 20 most frequent has."""
+        words, age = self._call("size", self._clock())
+        return words, age
+
+    def page(self, where: QueueFilter, start: int = 0, limit: int = 50) -> QueuePage:
+        now = self._clock()
+        following, rows = self._call(
+            "page",
+            now,
+            sort=where.sort,
+            prefix=f"{where.lang}\t" if where.lang else "",
+            search=fold(where.search),
+            min_posts=where.min_posts,
+            case=where.case,
+            since=now - _DAY if where.new else 0,
+            start=start,
+            limit=limit,
+            effort=max(limit, _ROWS_TRIED_A_PAGE),
+        )
+        return QueuePage([_row(*row) for row in rows], following)
+
+    def row(self, lang: str, word: str) -> QueueRow | None:
+        """A word's row, even if the word has been decided."""
+        found = self._call("row", self._clock(), key=f"{lang}\t{word}")
+        return _row(*found) if found else None
+
+    def mark(self, words: Sequence[tuple[str, str]], *, decided: bool) -> None:
+        """Take (language, word) pairs out of the queue, or put them back with the counts that they had."""
+        for start in range(0, len(words), 5000):
+            keys = [f"{lang}\t{word}" for lang, word in words[start : start + 5000]]
+            self._call("mark", self._clock(), keys=keys, decided=decided)
+
+    def languages(self) -> list[str]:
+        """Every language that has had a word in the queue."""
+        with self.connection.guarded() as client:
+            fields = client.hkeys(self.connection.key("queue", "meta"))
+        return sorted(field[5:].decode(errors="replace") for field in fields if field.startswith(b"lang:"))
+
+    def clear(self) -> None:
+        with self.connection.guarded() as client:
+            client.unlink(*self._keys(self._clock()))
+
+    def _generation(self, now: float) -> int:
+        return int(now // self._generation_seconds) if self._generation_seconds else 0
+
+    def _keys(self, now: float) -> list[str]:
+        generation = self._generation(now)
+        names = (*_KEYS, f"examples:{generation}", f"examples:{generation - 1}")
+        return [self.connection.key("queue", name) for name in names]
+
+    def _call(self, operation: str, now: float, **arguments: object) -> Any:
+        with self.connection.guarded():
+            reply = self._script(self._keys(now), [operation, int(now), msgspec.json.encode(arguments)])
+        try:
+            return msgspec.json.decode(reply)
+        except ValueError:
+            raise RedisUnavailableError("the queue is damaged; `unslang review clear` empties it") from None
+
+
+def _row(
+    key: str, posts: int, capitalized: int, last_day: int, day_before: int, first: int, last: int, *texts: str
+) -> QueueRow:
+    lang, _, word = key.partition("\t")
+    examples = list(dict.fromkeys(texts))[:5]
+    return QueueRow(lang, word, posts, capitalized / posts, last_day, day_before, first, last, examples)
