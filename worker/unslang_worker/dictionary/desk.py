@@ -77,6 +77,12 @@ class Desk:
             self._pipeline.use(self.decisions.store.dictionary())
             yield self._pipeline
 
+    def warm_up(self) -> None:
+        """Load now what the first requests would otherwise wait for."""
+        self.catalogue.page(limit=1)
+        with self.pipeline() as pipeline:
+            pipeline.normalizer.normalize("u r gr8")
+
     def waiting(self, where: QueueFilter, start: int = 0, limit: int = 50) -> WaitingPage:
         while True:
             page = self.queue.page(where, start, limit)
@@ -89,6 +95,13 @@ class Desk:
         rows = [row for row in page.rows if not decision_for(self._base.dictionary, row.lang, row.word)]
         with self.pipeline() as pipeline:
             return WaitingPage([_waiting_word(row, pipeline.normalizer) for row in rows], page.next)
+
+    def every_waiting(self, where: QueueFilter, page_size: int) -> Iterator[WaitingWord]:
+        start: int | None = 0
+        while start is not None:
+            page = self.waiting(where, start, page_size)
+            yield from page.words
+            start = page.next
 
     def warnings(self, entries: Sequence[Entry]) -> list[str]:
         """One for each replacement of a standard word, which would change posts that were fine."""

@@ -54,7 +54,7 @@ class ConflictError(UnslangError):
 
     def __init__(self, current: list[Revision]) -> None:
         first = current[0]
-        who = f"{first.author} has since changed" if first.author else "nobody has decided"
+        who = f"{first.author} has already decided" if first.author else "nobody has decided"
         more = f" (and {len(current) - 1} more)" if len(current) > 1 else ""
         super().__init__(f"{who} {first.word!r}: {describe(first.decision)}{more}")
         self.current = current

@@ -1,0 +1,105 @@
+"""`unslang review`: the queue of unknown words, from a terminal."""
+
+import argparse
+import sys
+from itertools import islice
+from typing import get_args
+
+from unslang import Decision
+from unslang.errors import OptionError
+from unslang_worker.dictionary import terminal
+from unslang_worker.dictionary.decisions import open_decisions
+from unslang_worker.dictionary.desk import Desk, WaitingWord
+from unslang_worker.dictionary.entries import Entry, checked, language_tag
+from unslang_worker.dictionary.queue import Case, QueueFilter, Sort
+from unslang_worker.dictionary.session import Session
+from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.dictionary.terminal import add_command, author, positive
+from unslang_worker.settings import load
+from unslang_worker.text_settings import TextSettings
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "Without a command, a terminal goes through the words one by one, and a pipe gets the list."
+    )
+    parser.set_defaults(handler=_review)
+    terminal.add_common_flags(parser, writes=True)
+    commands = parser.add_subparsers(metavar="COMMAND")
+    listing = add_command(commands, "list", "show the words that wait", _list)
+    marking = add_command(commands, "mark", "give several words the same decision", _mark, writes=True)
+    marking.add_argument("action", choices=("word", "name", "ignore"))
+    marking.add_argument("words", nargs="+", metavar="WORD")
+    marking.add_argument("--lang", dest="queue_lang", default=argparse.SUPPRESS, metavar="TAG")
+    add_command(commands, "clear", "empty the queue; decisions stay", _clear)
+    for command in (parser, listing):
+        _add_filters(command.add_argument_group("which words", argument_default=argparse.SUPPRESS))
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = load(DictionarySettings, args)
+    if not settings.redis_url:
+        raise OptionError("the review queue lives in Redis: give --redis-url or set UNSLANG_REDIS_URL")
+    with open_decisions(settings) as decisions:
+        status: int = args.handler(args, Desk(decisions, load(TextSettings, args)))
+    return status
+
+
+def _add_filters(group: argparse._ArgumentGroup) -> None:
+    group.add_argument("--sort", choices=get_args(Sort), help="(default: posts)")
+    group.add_argument("--lang", dest="queue_lang", metavar="TAG", help="only this language")
+    group.add_argument("--search", metavar="TEXT", help="only words that contain this")
+    group.add_argument("--min-posts", type=positive, metavar="N", help="only words in this many posts")
+    group.add_argument("--case", choices=get_args(Case), help="mostly capitalized words are often names")
+    group.add_argument("--new", action="store_true", help="only words first seen in the last day")
+    group.add_argument("--limit", type=positive, metavar="N", help="how many to list (default: 50)")
+    group.add_argument("--json", action="store_true", help="list as JSON, with examples")
+
+
+def _filter(args: argparse.Namespace) -> QueueFilter:
+    given = {name: getattr(args, name) for name in QueueFilter.__struct_fields__ if name in args}
+    return QueueFilter(**given, lang=language_tag(args.queue_lang) if "queue_lang" in args else None)
+
+
+def _review(args: argparse.Namespace, desk: Desk) -> int:
+    if "json" in args or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return _list(args, desk)
+    Session(desk, _filter(args), author(args)).run()
+    return 0
+
+
+def _list(args: argparse.Namespace, desk: Desk) -> int:
+    limit = getattr(args, "limit", 50)
+    words = list(islice(desk.every_waiting(_filter(args), min(limit, 500)), limit))
+    if "json" in args:
+        terminal.print_json({"words": words})
+    elif not words:
+        terminal.warn("No words wait.")
+    else:
+        header = ("WORD", "LANG", "POSTS", "LAST DAY", "DAY BEFORE", "CAPITALIZED", "SUGGESTIONS")
+        terminal.print_table(header, map(_cells, words))
+    return 0
+
+
+def _cells(w: WaitingWord) -> tuple[object, ...]:
+    suggestions = ", ".join(suggestion.to for suggestion in w.suggestions[:3])
+    return w.word, w.lang, w.posts, w.last_day, w.day_before, f"{w.capitalized:.0%}", suggestions
+
+
+def _mark(args: argparse.Namespace, desk: Desk) -> int:
+    languages = [args.queue_lang] if "queue_lang" in args else desk.queue.languages()
+    entries = []
+    for word in args.words:
+        possible = [checked(Entry(lang, word, Decision(args.action))) for lang in languages]
+        queued = [entry for entry in possible if desk.queue.row(entry.lang, entry.word)]
+        if not queued:
+            raise OptionError(f"{word!r} is not in the queue; `unslang dictionary set` decides any word")
+        entries += queued
+    undecided = {(entry.lang, entry.word): 0 for entry in entries}
+    return terminal.report(desk.decisions.decide(entries, author(args), expected=undecided), desk.decisions)
+
+
+def _clear(args: argparse.Namespace, desk: Desk) -> int:
+    desk.queue.clear()
+    print("The queue is empty.")
+    return 0

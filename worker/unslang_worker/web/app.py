@@ -1,0 +1,67 @@
+"""Puts the routes, the page and the guard together."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from unslang.errors import OptionError, TextTooLongError, UnslangError
+from unslang_worker.dictionary.desk import Desk
+from unslang_worker.dictionary.store import ConflictError, NotFoundError
+from unslang_worker.web import dictionary_routes, queue_routes, text_routes
+from unslang_worker.web.exchange import failure, schemas
+from unslang_worker.web.guard import PROBES, Guard
+from unslang_worker.web.settings import WebSettings
+
+ROUTERS = (text_routes.router, queue_routes.router, dictionary_routes.router)
+PAGES = ("/", "/queue", "/dictionary", "/history", "/try")
+
+_STATIC = Path(__file__).with_name("static")
+_STATUSES = {NotFoundError: 404, TextTooLongError: 413, OptionError: 422}
+
+
+def create_app(desk: Desk, settings: WebSettings) -> FastAPI:
+    # FastAPI's documentation pages load their scripts from a CDN, so only /openapi.json is served.
+    app = FastAPI(title="unslang", version=version("unslang"), docs_url=None, redoc_url=None)
+    app.state.desk = desk
+    for router in ROUTERS:
+        app.include_router(router, prefix="/v1")
+    for path in PAGES:
+        app.add_route(path, _page, include_in_schema=False)
+    for path in PROBES:
+        app.add_route(path, _probe, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    for kind in (UnslangError, HTTPException, RequestValidationError, ClientDisconnect):
+        app.add_exception_handler(kind, _explain_failure)
+    app.add_middleware(Guard, settings=settings)
+    app.openapi().setdefault("components", {}).setdefault("schemas", {}).update(schemas())
+    return app
+
+
+async def _page(request: Request) -> Response:
+    return FileResponse(_STATIC / "index.html")
+
+
+def _probe(request: Request) -> Response:
+    """Redis is left out: without it, posts are still normalized and decisions still saved."""
+    request.app.state.desk.decisions.store.head()
+    return PlainTextResponse("ok\n")
+
+
+async def _explain_failure(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        response = failure(error.status_code, error.detail)
+        response.headers.update(error.headers or {})
+        return response
+    if isinstance(error, RequestValidationError):
+        return failure(422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()))
+    if isinstance(error, ConflictError):
+        return failure(409, str(error), error.current[:100])
+    return failure(
+        next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 503), str(error)
+    )

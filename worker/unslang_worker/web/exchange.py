@@ -1,0 +1,101 @@
+"""What every route shares: bodies within limits, JSON by msgspec, and their place in OpenAPI."""
+
+from codecs import BOM_UTF8
+from typing import Annotated, Any, TypeVar
+from urllib.parse import unquote
+
+import msgspec
+from fastapi import Depends, HTTPException, Request, Response
+from msgspec import Struct
+
+from unslang.errors import OptionError
+from unslang_worker.dictionary.desk import Desk
+from unslang_worker.dictionary.entries import Revision
+
+Body = TypeVar("Body")
+
+MAX_BODY_BYTES = 2**20
+MAX_BULK_BYTES = 16 * 2**20
+"""For a batch of posts, and for a CSV file."""
+
+_REFERENCE = "#/components/schemas/{name}"
+_documented: list[Any] = []
+
+
+class Failure(Struct, omit_defaults=True):
+    """What went wrong. After a conflict, `current` has the entries as they now stand."""
+
+    error: str
+    current: list[Revision] | None = None
+
+
+def reply(value: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    return Response(msgspec.json.encode(value), status, headers, "application/json")
+
+
+def failure(status: int, message: str, current: list[Revision] | None = None) -> Response:
+    return reply(Failure(message.encode(errors="replace").decode(), current), status)
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    """The body, which is refused as soon as it is known to be too large."""
+    too_large = HTTPException(413, f"the request is larger than {limit // 2**20} MiB; send it in parts")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise too_large
+    return bytes(body)
+
+
+def decode(body: bytes, kind: type[Body]) -> Body:
+    try:
+        return msgspec.json.decode(body.removeprefix(BOM_UTF8), type=kind)
+    except msgspec.ValidationError as error:
+        raise OptionError(str(error)) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise HTTPException(400, f"the body is not JSON in UTF-8: {error}") from None
+    except RecursionError:
+        raise HTTPException(400, "the body is nested too deeply") from None
+
+
+def json_body(kind: type[Body]) -> Any:
+    """A dependency that gives the body as a `kind`, whatever content type a script has left on it."""
+
+    async def dependency(request: Request) -> Body:
+        return decode(await read_body(request, MAX_BODY_BYTES) or b"{}", kind)
+
+    return Depends(dependency)
+
+
+def documented(returns: Any, takes: Any = None) -> dict[str, Any]:
+    """A route's keyword arguments that describe its bodies, since FastAPI can't read msgspec's types."""
+    responses = {200: _content(returns), "4XX": {"description": "Refused", **_content(Failure)}}
+    extra = {"requestBody": {"required": True, **_content(takes)}} if takes else None
+    return {"responses": responses, "openapi_extra": extra}
+
+
+def schemas() -> dict[str, Any]:
+    """The components that `documented` has referred to."""
+    return msgspec.json.schema_components(_documented, ref_template=_REFERENCE)[1]
+
+
+def _content(kind: Any) -> dict[str, Any]:
+    _documented.append(kind)
+    [schema], _ = msgspec.json.schema_components([kind], ref_template=_REFERENCE)
+    return {"content": {"application/json": {"schema": schema}}}
+
+
+async def _desk(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+async def _author(request: Request) -> str:
+    return unquote(request.headers.get("x-author", "")).strip() or request.scope.get("user") or "anonymous"
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]
+Author = Annotated[str, Depends(_author)]

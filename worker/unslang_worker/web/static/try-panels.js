@@ -1,0 +1,59 @@
+// The panels under the text box. Each has a title and `render({text, explanation, status, reload})`,
+// which may be async and call the API; a panel that renders null is hidden.
+
+import { button, h, table } from "./dom.js";
+import { editEntry } from "./entry-dialog.js";
+import { counted, edited, language, percent } from "./format.js";
+
+function result({ explanation: { result } }) {
+  const counts = `${counted(result.edits.length, "edit")} · ${counted(result.words, "word")}, ${result.oov} out of vocabulary`;
+  return [
+    h("p.normalized", { dir: "auto" }, result.normalized),
+    result.edits.length > 0 && h("p.marked", { dir: "auto" }, edited(result)),
+    h("p.muted", {}, language(result.lang), ` ${counts} · pack ${result.pack}, dictionary ${result.dictionary}`),
+  ];
+}
+
+function edits({ explanation: { result, tokens } }) {
+  if (!result.edits.length) return null;
+  const characters = Array.from(result.text);
+  const rows = result.edits.map((edit) => {
+    const token = tokens.find(({ start, end }) => start <= edit.start && edit.start < end);
+    const others = (token?.candidates ?? []).filter(({ to }) => to.toLowerCase() !== edit.to.toLowerCase());
+    const also = others.slice(0, 3).map(({ to, confidence }) => `${to} ${percent(confidence)}`);
+    const becomes = edit.to.trim() ? h("bdi.to", {}, edit.to) : h("span.muted", {}, "removed");
+    return h(
+      "tr",
+      {},
+      h("td", {}, h("bdi.word", {}, characters.slice(edit.start, edit.end).join("")), " → ", becomes),
+      h("td", {}, h("span.tag", {}, edit.rule), " ", percent(edit.confidence)),
+      h("td", {}, token?.note, also.length > 0 && h("p.muted", {}, `Also considered: ${also.join(", ")}`)),
+    );
+  });
+  return table("plain", ["Edit", "Rule and confidence", "Why"], h("tbody", {}, rows));
+}
+
+function unknown({ explanation: { result }, status, reload }) {
+  if (!result.unknown.length) return null;
+  const decide = (word) => editEntry(`Decide “${word}”`, { word, lang: result.lang, action: "replace" }, status, reload);
+  return [
+    h("div.chips", {}, result.unknown.map((word) => button(word, () => decide(word)))),
+    h("p.muted", {}, "Left as written. In a stream they would join the queue. Choose one to decide it now."),
+  ];
+}
+
+function untouched({ explanation: { result } }) {
+  if (!result.entities.length) return null;
+  const characters = Array.from(result.text);
+  const chips = result.entities.map(({ kind, start, end }) =>
+    h("span.chip", {}, h("bdi", {}, characters.slice(start, end).join("")), " ", h("span.muted", {}, kind)),
+  );
+  return h("div.chips", {}, chips);
+}
+
+export const PANELS = [
+  { title: "Result", render: result },
+  { title: "Edits", render: edits },
+  { title: "Unknown words", render: unknown },
+  { title: "Not words to fix", render: untouched },
+];
