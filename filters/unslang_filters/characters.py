@@ -3,6 +3,8 @@
 from unslang_filters.shapes import (
     ALNUM,
     APOSTROPHE,
+    CHUNK_ENDS,
+    CHUNK_STARTS,
     CONNECTOR,
     ELLIPSIS,
     EMOJI_MODIFIER,
@@ -18,6 +20,7 @@ from unslang_filters.shapes import (
     SCRIPT,
     SELECTOR,
     SIGN,
+    SPACE,
     SYMBOL,
 )
 
@@ -30,28 +33,27 @@ EMOJI = (
 )
 
 # A mouth that is a letter or a slash is a mouth only when no word goes on from it: `status:pending`.
-_FACE_ENDS = f"(?![{ALNUM}])"
-_EYE = "[-^*@;=><.+~$oO0TxXuUQ]"
-LETTER_EMOTICON = "[xX]D++|xd++|xP"
+_FACE_ENDS = f"(?![{ALNUM}_])"
+_EYE = "[-^*;=><.+~$oO0TxXuUQ]"
 EMOTICON = (
     f">?[:;=](?:['{APOSTROPHE}\"]?+[-^]?+(?:\\)++|\\(++(?![{ALNUM}@#])|\\]++"
-    f"|(?:D++|[Pp]++|[Oo]++|[Ss]|[Xx]|/++|\\\\++|\\|++|\\*++|[$@\\[{{}}>cv]|3++(?![.,:][0-9])){_FACE_ENDS})"
+    f"|(?:D++|[Pp]++|[Oo]++|[Ss]|[Xx]|/++|\\\\++|\\|++|\\*++|[$@\\[{{}}cv]|(?<!=)>|3++(?![.,:][0-9])){_FACE_ENDS})"
     "|o[)(])"
     f"|</?3++(?![0-9]|[.,][0-9])"
-    f"|(?<![{ALNUM}])(?:{LETTER_EMOTICON}|{_EYE}_{{1,40}}+{_EYE}|-{{1,9}}+[_.]{{1,40}}+-++"
-    f"|[oO0]\\.[oO]|[oO]\\.0|T\\.T|u\\.u|n[._]n|\\\\[om]/|\\^[ovw]\\^|[(]++-?[:;=](?![-)(])){_FACE_ENDS}"
+    f"|(?<![{ALNUM}])(?:[xX]D++|xd++|xP|@_{{1,40}}+@|{_EYE}_{{1,40}}+{_EYE}|-{{1,9}}+[_.]{{1,40}}+-++"
+    f"|[oO0]\\.[oO]|[oO]\\.0|T\\.T|u\\.u|n[._]n|\\\\[om]/|\\^[ovw]\\^|[(]{{1,20}}+-?[:;=](?![-)(])){_FACE_ENDS}"
     f"|\\^[-._]?\\^++|>[._]?<|>\\.>|<\\.<|\\*[-.]\\*|-_++-|=\\.="
-    f"|(?<!\\S)(?:\\)++-?[:;]|D[:;]|[xXB8]-[)D]|[xX][)(]++)(?![^\\s.,!?])"
+    f"|{CHUNK_STARTS}(?:\\)++-?[:;]|D[:;]|[xXB8]-[)D]|[xX][)(]++)(?![^{SPACE}.,!?])"
     f"|{SYMBOL}\\\\?_\\({OTHER_LETTER}\\)_/{SYMBOL}"
 )
 
 INNER_APOSTROPHE = f"'`{APOSTROPHE}"
 _WORD_PART = f"[{LATIN}0-9][{ALNUM}]*+"
-# Letters and digits; `quantities.kind_of_mix` sorts out those with digits.
-WORD = f"{_WORD_PART}(?:[-{INNER_APOSTROPHE}{INVISIBLE}{JOINER}](?![hH]ttps?:){_WORD_PART})*+"
+# Letters and digits; `codes.kind_of_mix` sorts out those with digits.
+WORD = f"{_WORD_PART}(?:[-{INNER_APOSTROPHE}{INVISIBLE}{JOINER}]{_WORD_PART})*+"
 # `w/o` and `b/c` are short forms as a whole, and their letters are not.
 SLASHED_WORD = f"(?<!/)(?:[a-zA-Z]/[a-zA-Z]|[wW]/(?:out|OUT)?+)(?![{ALNUM}/{INNER_APOSTROPHE}@#$])"
-CUT_OFF = f"[-{INNER_APOSTROPHE}]?{ELLIPSIS}(?!\\S)"
+CUT_OFF = f"[-{INNER_APOSTROPHE}]?{ELLIPSIS}{CHUNK_ENDS}"
 
 _SCRIPT_INSIDE = f"{MARK}{JOINER}{INVISIBLE}"
 SCRIPT_WORD = (
@@ -61,10 +63,13 @@ SCRIPT_WORD = (
     f"(?:[{LOOKALIKE}{LATIN}{_SCRIPT_INSIDE}]++|[-{INNER_APOSTROPHE}](?={LOOKALIKE}))*+"
 )
 
+PUNCTUATION = f"[.,!?\"'){APOSTROPHE}{ELLIPSIS}]++"
 SPECIAL = (
-    # The ending of `@name's` is not the word `s`.
-    f"(?<=[{ALNUM}_{SCRIPT}])['{APOSTROPHE}](?:[a-z]{{1,4}}+|S)(?![{ALNUM}])"
-    f"|[.,!?\"'){APOSTROPHE}{ELLIPSIS}]++|[{MARK}{SELECTOR}]++|\\S"
+    # The ending of `@name's`, or of a mistyped `it"s`, is not the word `s`.
+    f"(?<=[{ALNUM}_.{SCRIPT}])(?:(?<!\\.)['{APOSTROPHE}][a-z]{{1,4}}+"
+    f"|[\",;'{APOSTROPHE}]'?(?:[sStTdm]|re|ll|ve))(?![{ALNUM}'{APOSTROPHE}])"
+    # Nor is the `n` of a line break that an export wrote out.
+    f"|\\\\r\\\\n|\\\\n|{PUNCTUATION}|-++|[{MARK}{SELECTOR}]++|[^{SPACE}]"
 )
 
 STRAIGHT_APOSTROPHES = str.maketrans(dict.fromkeys("‘’`\N{MODIFIER LETTER APOSTROPHE}\N{ACUTE ACCENT}", "'"))

@@ -19,6 +19,7 @@ from unslang_filters.shapes import (
     SCRIPT,
     SELECTOR,
     SYMBOL,
+    WORD_ENDS,
 )
 
 # Endings that make a bare `name.ending` an address. Those that are everyday words (`so`, `to`, `me`, `in`)
@@ -44,37 +45,43 @@ _PATH = (
     f"(?:[{_PATH_END}]++|{_BRACKETED}"
     f"|(?!\\.\\.++(?![/0-9]|v[0-9]))[{_PATH_INSIDE}]{{1,8}}+(?=[{_PATH_END}]|{_BRACKETED}))*+"
 )
-_AFTER_HOST = f"(?::[0-9]{{2,5}}+)?+(?:(?=/|\\?[{ALNUM}#]){_PATH})?+"
 
 _HOST_LETTER = f"{ALNUM}{SCRIPT}{PICTOGRAPH}{SYMBOL}"
 _HOST = (
-    f"(?!xn--[{SCRIPT}])(?:[{_HOST_LETTER}][{_HOST_LETTER}_-]{{0,62}}+(?<![_-])\\."
-    f"(?:[{ALNUM}][{ALNUM}_-]{{0,62}}+(?<![_-])\\.){{0,8}})"
+    f"(?!xn--[{SCRIPT}])[{_HOST_LETTER}]"
+    # Only a subdomain may hold an underscore.
+    f"(?:[{_HOST_LETTER}_-]{{0,62}}+(?:(?<![_-])\\.[{ALNUM}][\\w-]{{0,62}}+){{0,7}}(?<![_-])\\.{_LABEL}"
+    f"|[{_HOST_LETTER}-]{{0,62}}+)(?<!-)\\."
     f"(?:xn--[a-z0-9]++|[a-zA-Z]{{2,24}}+(?![0-9_]|-[{ALNUM}]|-\\.[a-z])|[{SCRIPT}][{SCRIPT}{MARK}]++)"
 )
-_WEB = "[hH][tT][tT][pP][sS]?:"
-SHORT_LINK = "https?://t\\.co/[a-zA-Z0-9]{1,40}+"
-URL_WITH_SCHEME = (
-    # Twitter's own links have no punctuation in their path, so whatever is glued on is text.
-    f"{SHORT_LINK}(?![a-zA-Z0-9])(?:(?=\\?[a-z]++=){_PATH})?+"
-    f"|(?:{_WEB}|s?ftp:|wss?:)//(?!t\\.co/[a-zA-Z0-9]{{41}})(?:[\\w.:%-]{{1,64}}+@)?+"
-    f"(?:{_HOST}|localhost|[0-9]{{1,3}}(?:\\.[0-9]{{1,3}}){{3}}|\\[[0-9a-fA-F:]{{2,39}}\\]){_AFTER_HOST}"
-    # What is left of a link at the end of a cut-off post.
-    f"|{_WEB}/{{0,2}}+[\\w.-]{{0,63}}+(?={ELLIPSIS})"
+WEB_SCHEME = "[hH][tT][tT][pP][sS]?:"
+_SITE_WITH_SCHEME = (
+    f"(?:{WEB_SCHEME}|s?ftp:|wss?:)//(?!t\\.co/[a-zA-Z0-9]{{41}})(?:[\\w.:%-]{{1,64}}+@)?+"
+    f"(?:{_HOST}|localhost|[0-9]{{1,3}}(?:\\.[0-9]{{1,3}}){{3}}|\\[[0-9a-fA-F:]{{2,39}}\\])"
 )
-URL_WITHOUT_SCHEME = (
+_BARE_SITE = (
     f"(?<![@#$])(?:(?:www|WWW|Www)\\.(?:{_LABEL}\\.){{1,6}}(?:[a-zA-Z]{{2}}|{_SURE_ENDING}|{_WORD_ENDING})"
-    f"|(?:{_LABEL}\\.){{1,6}}(?:(?:com?|org|net|gov|ac|edu)\\.[a-z]{{2}}|{_SURE_ENDING}(?!\\.[a-z]{{2,6}}+[/@])"
-    f"|(?<=bsky\\.)social|(?:[a-z]{{2}}|{_WORD_ENDING}|{_SURE_ENDING})(?=/[\\w@#~?]))){_LABEL_ENDS}{_AFTER_HOST}"
+    f"|(?:{_LABEL}\\.){{1,6}}(?:(?:com?|org|net|gov|ac|edu)\\.[a-z]{{2}}|(?<=bsky\\.)social"
+    f"|{_SURE_ENDING}(?!\\.[a-z]{{2,6}}+[/@])|(?:[a-z]{{2}}|{_WORD_ENDING})(?=/[\\w@#~?]))){_LABEL_ENDS}"
+)
+URL = (
+    # Twitter's own links have no punctuation in their path, so whatever is glued on is text.
+    "https?://t\\.co/[a-zA-Z0-9]{1,40}+(?![a-zA-Z0-9])(?:\\?[a-z]++=[\\w=&#%-]*+)?+"
+    f"|(?:{_SITE_WITH_SCHEME}|{_BARE_SITE})(?::[0-9]{{2,5}}+)?+(?:(?=/|\\?[{ALNUM}#]){_PATH})?+"
+    # What is left of a link at the end of a cut-off post.
+    f"|{WEB_SCHEME}/{{0,2}}+[\\w.-]{{0,63}}+(?={ELLIPSIS})"
 )
 # Not a web address that anyone could follow, but no text to mend either.
-BROKEN_URL = f"(?:(?:[@#$]?{_WEB}|[a-z]{{2,12}}+:)//|www\\.(?=[{ALNUM}]))(?:[{SCRIPT}]++|{_PATH})(?:{_PATH})"
+BROKEN_URL = (
+    f"(?:(?:[@#$]?{WEB_SCHEME}|[a-z]{{2,12}}+:)//|www\\.(?=[a-z0-9-]{{1,63}}+\\.[a-z]))"
+    f"(?:[{_PATH_END}{SCRIPT}]++|[.,:?&%]{{1,2}}+(?=[{_PATH_END}]))*+"
+)
 
 _MAIL_HOST = f"(?:{_LABEL}\\.){{1,8}}[a-zA-Z]{{2,24}}+"
-EMAIL = f"(?:mailto:)?+[{ALNUM}](?:[{ALNUM}_%+-]|[.'](?!\\.)){{0,63}}+@{_MAIL_HOST}"
+EMAIL = f"(?![rR][tT]@)(?:mailto:)?+[{ALNUM}](?:[{ALNUM}_%+-]|[.'](?!\\.)){{0,63}}+@{_MAIL_HOST}"
 
 MENTION = (
-    f"@(?!{_WEB}//)(?:"
+    f"@(?!{WEB_SCHEME}//)(?:"
     f"[\\w.-]{{1,64}}+@{_MAIL_HOST}"  # Mastodon: @name@server
     f"|(?:{_LABEL}\\.){{1,8}}(?:{_SURE_ENDING}|{_WORD_ENDING}|(?<=\\.co\\.)[a-z]{{2}}|(?<=brid\\.)gy)"
     f"(?![{ALNUM}_])"  # Bluesky: a domain
@@ -84,8 +91,8 @@ MENTION = (
 _TAG_FILLER = f"{DIGIT}_{JOINER}{INVISIBLE}{CONNECTOR}"
 _TAG_LETTER = f"{LATIN}{SCRIPT}{MARK}"
 HASHTAG = (
-    f"(?<![{SCRIPT}])#(?![{SELECTOR}{KEYCAP}]|{_WEB}//)"
+    f"(?<![{SCRIPT}])#(?![{SELECTOR}{KEYCAP}]|{WEB_SCHEME}//)"
     f"[{_TAG_FILLER}]*+[{_TAG_LETTER}][{_TAG_LETTER}{_TAG_FILLER}]*+"
 )
 
-CASHTAG = f"(?<![{ALNUM}$.])\\$(?!{_WEB})[a-zA-Z]{{1,6}}+(?:[._][a-zA-Z]{{1,2}}+(?![{ALNUM}]))?+(?![{ALNUM}])"
+CASHTAG = f"\\$(?<![{ALNUM}$]\\$)(?:(?<!\\.\\$)|(?<=[{ALNUM}.]\\.\\$))(?!{WEB_SCHEME})[a-zA-Z]{{1,6}}+(?:[._][a-zA-Z]{{1,2}}+{WORD_ENDS})?+{WORD_ENDS}"
