@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterable, Set
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ class Enchant:
         self._lock = threading.Lock()
         for name in self.names:
             if _TAG.fullmatch(name) and not Path(name).is_file():
-                self._dictionaries.append(_open_hunspell(name.replace("-", "_")))
+                self._dictionaries.append(open_hunspell(name.replace("-", "_")))
             else:
                 self._listed |= _read_word_list(Path(name))
 
@@ -55,7 +55,7 @@ class Enchant:
 class Vocabulary:
     """A pack's words, and any live dictionaries on top."""
 
-    def __init__(self, words: Set[str], live: Enchant | None = None) -> None:
+    def __init__(self, words: Container[str], live: Enchant | None = None) -> None:
         self.words = words
         self.live = live
 
@@ -63,7 +63,7 @@ class Vocabulary:
         return word in self.words or (self.live is not None and self.live.check(word))
 
 
-def _open_hunspell(tag: str) -> Any:
+def open_hunspell(tag: str) -> Any:
     try:
         import enchant
     except ImportError as error:
