@@ -9,11 +9,11 @@ from msgspec import Raw
 
 from unslang import MAX_TEXT_LENGTH
 from unslang_worker import platforms
-from unslang_worker.platforms import Fields, KnownFields, Number, as_id, dig, items, own_id
+from unslang_worker.platforms import Fields, KnownFields, as_id, dig, items, own_id
 from unslang_worker.posts import MAX_MESSAGE_BYTES, TOO_DEEP, TOO_LARGE, Deletion, Post, UnusableMessage
 from unslang_worker.records import to_json
 
-_decode_known = msgspec.json.Decoder(KnownFields, float_hook=Number).decode
+_decode_known = msgspec.json.Decoder(KnownFields).decode
 _decode_whole = msgspec.json.Decoder().decode
 _SIMPLE_FIELDS = frozenset({"id", "text", "lang"})
 _PAGE_FIELDS = ("data", "statuses", "results", "posts", "tweets")
@@ -67,24 +67,22 @@ class MessageReader:
 
     def _read_value(self, value: Any, source: Raw) -> list[Post | Deletion]:
         if type(value) is list:
-            return [found for item in value for found in self._read_value(item, Raw(to_json(item)))]
+            return self._read_page(value, {}, source)
         if type(value) is not dict:
             raise UnusableMessage("no-text", "not a JSON object; for bare texts, set --plain-text")
-        if item := self._find(value):
+        if item := self._find(value, {}):
             item.source = source
             return [item]
-        if platforms.is_notice(value) or (
-            type(value.get("data")) is dict and platforms.is_notice(value["data"])
-        ):
+        if any(type(each) is dict and platforms.is_notice(each) for each in (value, value.get("data"))):
             return []
         for name in _PAGE_FIELDS:
             if type(value.get(name)) is list:
-                return self._read_page(value, name, source)
-        raise self._no_text(value)
+                return self._read_page(value[name], value, source)
+        raise UnusableMessage("no-text", self._no_text(value))
 
-    def _find(self, fields: Fields) -> Post | Deletion | None:
+    def _find(self, fields: Fields, tweets: dict[str, Fields]) -> Post | Deletion | None:
         """The one post or deletion in an object, or in the envelope that a platform puts around it."""
-        if item := self._find_bare(fields, {}):
+        if item := self._find_bare(fields, tweets):
             return item
         inner = fields.get("data") or fields.get("tweet")
         if fields.get("event") in ("update", "status.update"):
@@ -107,16 +105,20 @@ class MessageReader:
             post.id = as_id(_field(fields, self._id_field))
         return post or platforms.find_deletion(fields)
 
-    def _read_page(self, page: Fields, name: str, source: Raw) -> list[Post | Deletion]:
+    def _read_page(self, members: list[Any], page: Fields, source: Raw) -> list[Post | Deletion]:
         """Each post keeps its own part of the page: a hundred copies of the whole would swamp the topic."""
         included = _included(page)
         found = []
         size = 0
-        for fields in page[name]:
-            item = self._find_bare(fields, included["tweets"]) if type(fields) is dict else None
+        for number, fields in enumerate(members, 1):
+            if type(fields) is not dict:
+                raise UnusableMessage("no-text", f"item {number} of the page is not a JSON object")
+            item = self._find(fields, included["tweets"])
             if item is None:
-                raise self._no_text(fields if type(fields) is dict else page)
-            if len(page[name]) == 1:
+                if platforms.is_notice(fields):
+                    continue
+                raise UnusableMessage("no-text", f"item {number} of the page: {self._no_text(fields)}")
+            if len(members) == 1:
                 item.source = source
             elif "includes" in page:
                 item.source = Raw(to_json({"data": fields, "includes": _included_by(fields, included)}))
@@ -130,14 +132,12 @@ class MessageReader:
             found.append(item)
         return found
 
-    def _no_text(self, fields: Fields) -> UnusableMessage:
+    def _no_text(self, fields: Fields) -> str:
         wanted = self._text_field or "text"
         if wanted in fields:
-            return UnusableMessage("no-text", f"the field {wanted!a} is not a string")
+            return f"the field {wanted!a} is not a string"
         names = ", ".join(ascii(name[:30]) for name in list(fields)[:12]) or "none"
-        return UnusableMessage(
-            "no-text", f"no field {wanted!a} (the fields are {names}); name the text's with --text-field"
-        )
+        return f"no field {wanted!a} (the fields are {names}); name the text's with --text-field"
 
 
 def decode_text(message: bytes) -> str:

@@ -13,10 +13,6 @@ from unslang_worker.posts import Deletion, Post
 Fields = dict[str, Any]
 
 
-class Number(str):
-    """A JSON number with a fraction or an exponent, as written, so that no id is rounded."""
-
-
 class _Repeated(TypedDict, total=False):
     id: Any
     id_str: Any
@@ -92,7 +88,7 @@ def is_notice(fields: Fields) -> bool:
     if "did" in fields and "kind" in fields:
         return _string(dig(fields, "commit", "collection")) != _BLUESKY_POST
     return (
-        (len(fields) == 1 and not _TWITTER_NOTICES.isdisjoint(fields))
+        (len(fields.keys() - {"timestamp_ms"}) == 1 and not _TWITTER_NOTICES.isdisjoint(fields))
         or _string(fields.get("event")) in _EVENTS
         or dig(fields, "meta", "result_count") == 0
         or ("errors" in fields and fields.keys() <= {"errors", "meta", "__twarc"})
@@ -110,7 +106,7 @@ def dig(value: Any, *path: str) -> Any:
 
 def as_id(value: Any) -> str:
     """An id as a string; empty for anything that is not a string or a number."""
-    return str(value) if isinstance(value, str) or type(value) is int else ""
+    return str(value) if type(value) in (str, int, float) else ""
 
 
 def own_id(fields: Any) -> str:

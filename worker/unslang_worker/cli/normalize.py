@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
+from io import BufferedReader
 from typing import BinaryIO, get_args
 
 from unslang.errors import OptionError, UnslangError
@@ -60,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     collect_garbage_rarely()
     with ExitStack() as stack:
         name = "standard input" if args.file == "-" else args.file
-        file = stack.enter_context(open(0 if args.file == "-" else name, "rb", closefd=args.file != "-"))
+        file = stack.enter_context(_open(args.file))
         pipeline = Pipeline(settings)
         observe = _connect(args, pipeline, stack) if args.live_dictionary or args.feed_queue else None
         typed = file.isatty()
@@ -74,12 +75,10 @@ def run(args: argparse.Namespace) -> int:
             raise OptionError("--feed-queue needs posts, and a .norm file has only tokens")
         to = args.to or (args.output and format_by_name(args.output))
         converter = make_converter(source, pipeline, format, to, args.escape_formulas)
-        output: BinaryIO = sys.stdout.buffer
-        if args.output:
-            output = stack.enter_context(_create(args.output, file))
-            # Excel takes a table without this mark for one in the machine's old code page.
-            if source.has_bom and (to or format) in ("csv", "tsv"):
-                output.write(codecs.BOM_UTF8)
+        output = stack.enter_context(_create(args.output, file))
+        # Excel takes a table without this mark for one in the machine's old code page.
+        if args.output and source.has_bom and (to or format) in ("csv", "tsv"):
+            output.write(codecs.BOM_UTF8)
         watched = sys.stderr.isatty()
         job = Job(
             source=source,
@@ -92,7 +91,18 @@ def run(args: argparse.Namespace) -> int:
         return 1 if job.run(output) else 0
 
 
-def _create(path: str, input: BinaryIO) -> BinaryIO:
+def _open(path: str) -> BufferedReader:
+    if path == "-":
+        return open(0, "rb", closefd=False)
+    if " " in path and not os.path.exists(path):
+        raise OptionError(f"there is no file {path!r}; for a post, use `unslang explain` or standard input")
+    return open(path, "rb")
+
+
+def _create(path: str | None, input: BinaryIO) -> BinaryIO:
+    if path is None or path == "-":
+        # Under PYTHONUNBUFFERED, `sys.stdout.buffer` is a raw file, which may write less than it is given.
+        return open(sys.stdout.fileno(), "wb", closefd=False)
     if os.path.isfile(path) and os.path.samestat(os.stat(path), os.fstat(input.fileno())):
         raise OptionError(f"{path} is the input, which writing would destroy; choose another name")
     if path.endswith(".gz"):

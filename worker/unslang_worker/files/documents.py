@@ -13,9 +13,10 @@ from unslang_worker.posts import MAX_MESSAGE_BYTES, TOO_DEEP, TOO_LARGE
 
 # Only an item's extent is wanted here, so numbers are left unread.
 _scan = json.JSONDecoder(parse_int=len, parse_float=len).raw_decode
+_LARGE_ITEM = 2**18
 _BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*")
 _LINE_BREAK = re.compile(r"[\r\n][ \t\r\n]*")
-_INDENTED_OBJECT = re.compile(r"[\r\n]([ \t]*),?\{")
+_INDENTED_OBJECT = re.compile(r"[\r\n]([ \t]*),?[{\[]")
 
 
 def document_chunks(pieces: Iterable[bytes]) -> Iterator[Chunk]:
@@ -29,6 +30,7 @@ def document_chunks(pieces: Iterable[bytes]) -> Iterator[Chunk]:
 class _Splitter:
     def __init__(self) -> None:
         self._held = ""
+        self._next_try = 0
         self._line = 1
         self._column = 0
         self._count = 0
@@ -37,6 +39,9 @@ class _Splitter:
 
     def feed(self, more: str, *, last: bool) -> Chunk:
         text = self._held + more
+        if len(text) < self._next_try and not last:
+            self._held = text
+            return Chunk([], [], [])
         items: list[bytes] = []
         lines: list[int] = []
         places: list[int] = []
@@ -77,6 +82,8 @@ class _Splitter:
         self._line += text.count("\n", counted, position)
         self._column = self._column_of(text, position)
         self._held = text[position:]
+        # An unfinished item is read again from its start, so a large one is first left to double.
+        self._next_try = 2 * len(self._held) if len(self._held) > _LARGE_ITEM else 0
         if last and self._in_array and self._resume_at_column is None:
             problems.append(Problem(self._line, "the array has no closing ]; the file may be cut short"))
         return Chunk(items, lines, places, problems)
@@ -90,7 +97,9 @@ class _Splitter:
         if not last and (at_end or error.msg.startswith("Unterminated string")):
             return TOO_LARGE if len(text) - start > MAX_MESSAGE_BYTES else None
         line = self._line + text.count("\n", start, error.pos)
-        return f"not JSON: {error.msg.removesuffix(' at')} on line {line}; skipped to the next item"
+        return (
+            f"not JSON: {error.msg.removesuffix(' at')} on line {line}; skipped to the next line with an item"
+        )
 
     def _column_of(self, text: str, position: int) -> int:
         """Only indentation matters, so a long line is not searched to its start."""
@@ -98,7 +107,7 @@ class _Splitter:
         return position - start - 1 if start >= 0 else self._column + position
 
     def _resume(self, text: str, position: int) -> int:
-        """Go on to the next object that is indented no more than the bad one was."""
+        """Go on to the next item that is indented no more than the bad one was."""
         for match in _INDENTED_OBJECT.finditer(text, position):
             if len(match[1]) <= (self._resume_at_column or 0):
                 self._resume_at_column = None

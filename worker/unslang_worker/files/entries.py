@@ -13,7 +13,6 @@ from unslang import ANY_LANGUAGE, Decision, Dictionary
 from unslang.dictionary import Action, fold
 from unslang.errors import OptionError
 from unslang_worker.files.spreadsheets import (
-    DELIMITERS,
     column_key,
     escape_formula,
     find_header,
@@ -27,13 +26,16 @@ ACTIONS = get_args(Action)
 _COLUMN_NAMES = {
     **dict.fromkeys(("lang", "language"), "lang"),
     **dict.fromkeys(("word", "words", "term", "terms", "phrase", "from", "raw", "original"), "word"),
-    **dict.fromkeys(("short", "shortform", "slang", "abbreviation", "acronym"), "word"),
+    **dict.fromkeys(("short", "shortform", "slang", "abbreviation", "abbr", "acronym"), "word"),
+    **dict.fromkeys(("informal", "source", "input", "key"), "word"),
     **dict.fromkeys(("to", "replacement", "normalized", "normalised", "standard", "meaning"), "to"),
-    **dict.fromkeys(("long", "longform", "fullform", "expansion"), "to"),
+    **dict.fromkeys(("long", "longform", "full", "fullform", "expansion"), "to"),
+    **dict.fromkeys(("formal", "target", "output", "value", "replace", "replacewith", "correction"), "to"),
     "action": "action",
 }
 _LANGUAGE = re.compile(r"\*|[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8})*")
-_MAX_PROBLEMS = 10
+_DELIMITER_HINT = re.compile(r"sep=.\s*")
+_MAX_PROBLEMS = 100
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -108,12 +110,13 @@ def _rows(lines: list[str], name: str, terms: bool) -> Iterator[tuple[int, dict[
         header = None  # The row `short,long` further down a list is one of its entries.
     if header:
         start, delimiter = header.skipped + 1, header.delimiter
-        columns = [_COLUMN_NAMES.get(column_key(cell), "") for cell in header.names]
-        columns = [column if column not in columns[:i] else "" for i, column in enumerate(columns)]
+        columns = _columns([column_key(cell) for cell in header.names])
     else:
-        start, delimiter = 0, "\t" if terms else _delimiter(lines)
+        start = 1 if lines and _DELIMITER_HINT.fullmatch(lines[0]) else 0
+        # In a plain list of terms, a comma is part of the phrase.
+        delimiter = "\t" if terms and not name.lower().endswith(".csv") else _delimiter(lines)
         columns = ["word"] if terms else ["word", "to"]
-        first = next((split_line(line, delimiter) for line in lines if line.strip()), [])
+        first = next((split_line(line, delimiter) for line in lines[start:] if line.strip()), [])
         if len(first) == len(COLUMNS) and first[2].strip().lower() in ACTIONS:
             columns = list(COLUMNS)
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -129,8 +132,17 @@ def _rows(lines: list[str], name: str, terms: bool) -> Iterator[tuple[int, dict[
         raise OptionError(f"{name}, line {line}: a quotation mark is out of place ({error})") from None
 
 
+def _columns(keys: list[str]) -> list[str]:
+    """What each cell of a header stands for: one of `COLUMNS`, each once, or nothing."""
+    meanings = [_COLUMN_NAMES.get(key, "") for key in keys]
+    if meanings == ["word", "word"]:
+        return ["word", "to"]  # As in `slang,word`.
+    chosen = {c: keys.index(c) if c in keys else meanings.index(c) for c in COLUMNS if c in meanings}
+    return [meaning if chosen.get(meaning) == index else "" for index, meaning in enumerate(meanings)]
+
+
 def _is_header(keys: list[str], terms: bool) -> bool:
-    columns = {_COLUMN_NAMES.get(key) for key in keys}
+    columns = _columns(keys)
     return "word" in columns and (terms or "to" in columns or "action" in columns)
 
 
@@ -142,7 +154,7 @@ def _looks_like_entry(line: str, delimiter: str) -> bool:
 def _delimiter(lines: list[str]) -> str:
     """The one that splits most lines. A tab or a semicolon is less likely than a comma to be text."""
     sample = lines[:200]
-    return max(reversed(DELIMITERS), key=lambda mark: sum(len(split_line(s, mark)) > 1 for s in sample))
+    return max("\t;,|", key=lambda mark: sum(len(split_line(s, mark)) > 1 for s in sample))
 
 
 def _entry(cells: dict[str, str], line: int, lang: str, terms: bool) -> Entry:

@@ -1,6 +1,7 @@
 """Which format an input is in, by its name or else by how it starts."""
 
 import re
+from itertools import dropwhile
 from pathlib import PurePath
 from typing import Literal
 
@@ -49,7 +50,8 @@ def _is_header(keys: list[str]) -> bool:
 
 def _is_document(lines: list[bytes]) -> bool:
     """Whether JSON goes on past its first line's end, or is an array."""
-    first, second = (*lines, b"", b"")[:2]
+    from_json = dropwhile(lambda line: not line.lstrip().startswith((b"{", b"[")), lines)
+    first, second = (*from_json, b"", b"")[:2]
     first = first.strip()
     if first.startswith(b"["):
         return not (first.endswith(b"]") and second.startswith(b"{"))

@@ -54,7 +54,8 @@ class Source:
         self.head = head.removeprefix(codecs.BOM_UTF8)
         """The start of the input, by which to tell its format."""
         # Excel for Mac can still end lines with a bare carriage return.
-        self.newline = b"\r" if self.head.count(b"\r") > 2 * self.head.count(b"\n") + 1 else b"\n"
+        if self.head.count(b"\r") > 3 * self.head.count(b"\n"):
+            self.head, self._pieces = _with_line_feeds(self.head), map(_with_line_feeds, self._pieces)
 
     @property
     def position(self) -> int:
@@ -78,8 +79,6 @@ class Source:
         started: list[bytes] = []
         size = 0
         for piece in self.pieces():
-            if self.newline == b"\r":
-                piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
             if end := piece.rfind(b"\n") + 1:
                 yield b"".join([*started, piece[:end]])
                 started, size = [piece[end:]], len(piece) - end
@@ -116,6 +115,10 @@ class Source:
 def split_lines(block: bytes) -> list[bytes]:
     """The lines of one of `Source.blocks`, without their ends."""
     return (block.replace(b"\r\n", b"\n") if b"\r" in block else block).split(b"\n")[:-1]
+
+
+def _with_line_feeds(piece: bytes) -> bytes:
+    return piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _recode(pieces: Iterator[bytes], encoding: str, name: str) -> Iterator[bytes]:

@@ -9,7 +9,7 @@ DELIMITERS = ",;\t|"
 HEADER_SEARCH_LINES = 20
 
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
-_CALL = re.compile(r"\w\s?\(")
+_CALL = re.compile(r"\w\(")
 
 
 class Header(NamedTuple):

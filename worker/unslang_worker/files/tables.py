@@ -12,7 +12,13 @@ from msgspec import Struct
 from unslang import MAX_TEXT_LENGTH
 from unslang_worker.files.chunks import Chunk, Problem
 from unslang_worker.files.source import InputError
-from unslang_worker.files.spreadsheets import DELIMITERS, column_key, find_header, split_line
+from unslang_worker.files.spreadsheets import (
+    DELIMITERS,
+    HEADER_SEARCH_LINES,
+    column_key,
+    find_header,
+    split_line,
+)
 
 TEXT_COLUMNS = (
     "fulltext",
@@ -51,7 +57,7 @@ def find_layout(
     head: bytes, name: str, text_field: str | None, id_field: str | None, delimiter: str
 ) -> Layout:
     """Raises `InputError` if no row near the top names the text's column. A number names it by position."""
-    lines = [line.decode(errors="replace") for line in head.splitlines()]
+    lines = head.decode(errors="replace").split("\n", HEADER_SEARCH_LINES)[:HEADER_SEARCH_LINES]
     wanted = (column_key(text_field),) if text_field else TEXT_COLUMNS
     # A title such as "Tweet" over a wider table is not its header.
     header = find_header(lines, lambda keys: sum(map(bool, keys)) > 1 and _fits(keys, wanted, id_field))
@@ -66,7 +72,9 @@ def find_layout(
             delimiter = _NO_DELIMITER
         spaced = lines[header.skipped].count(delimiter + " ") == len(names) - 1 > 0
     else:
-        line = next((line for line in lines if line.strip()), "")
+        line = next((line for line in lines if line.strip()), None)
+        if line is None:
+            raise InputError(f"{name} is empty; a table needs at least its header")
         if delimiter not in line:
             delimiter = max(DELIMITERS, key=line.count)
         cells = split_line(line, delimiter)

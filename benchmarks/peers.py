@@ -1,0 +1,36 @@
+"""Other normalizers, each in an environment of its own outside the checkout."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks.corpora import input_file, scratch
+from benchmarks.measuring import PROGRAMS, ROUNDS, loop_cpu
+
+EKPHRASIS = ("ekphrasis==0.5.4",)
+
+
+def peer_python(name: str, requirements: tuple[str, ...]) -> Path:
+    """The interpreter of an environment with `requirements`, which is made on first use."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    folder = cache / "unslang" / "peers" / name
+    python, installed = folder / "bin" / "python", folder / "installed.txt"
+    wanted = "\n".join([sys.version, *requirements])
+    if not installed.is_file() or installed.read_text() != wanted:
+        print(f"Installing {' '.join(requirements)} into {folder}", file=sys.stderr)
+        subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
+        pip = [str(python), "-m", "pip", "--quiet", "--disable-pip-version-check"]
+        subprocess.run([*pip, "install", *requirements], check=True)
+        installed.write_text(wanted)
+    return python
+
+
+def ekphrasis_command(source: Path, output: Path) -> list[str | Path]:
+    """Turns JSON Lines into JSON Lines with a field `normalized`."""
+    return [peer_python("ekphrasis", EKPHRASIS), "-Wignore", PROGRAMS / "with_ekphrasis.py", source, output]
+
+
+def ekphrasis_cpu(workload: str, rounds: int = ROUNDS) -> float:
+    """CPU seconds of ekphrasis on a workload, without its start-up."""
+    return loop_cpu(ekphrasis_command(input_file(workload), scratch() / "output"), rounds)

@@ -1,0 +1,28 @@
+"""with_library.py INPUT BATCH: the library as a user's script calls it. A batch of 1 uses `normalize`."""
+
+import json
+import statistics
+import sys
+import time
+
+from unslang import Normalizer
+
+
+def main(source: str, batch: int) -> None:
+    with open(source, encoding="utf-8") as lines:
+        texts = [json.loads(line)["text"] for line in lines]
+    normalizer = Normalizer()
+    normalizer.normalize("u r gr8, n the pack is loaded")
+    calls = []
+    started = time.process_time()
+    for start in range(0, len(texts), batch):
+        called = time.perf_counter()
+        if batch == 1:
+            normalizer.normalize(texts[start])
+        else:
+            normalizer.normalize_many(texts[start : start + batch])
+        calls.append(time.perf_counter() - called)
+    print(json.dumps({"cpu": time.process_time() - started, "median": statistics.median(calls)}))
+
+
+main(sys.argv[1], int(sys.argv[2]))

@@ -1,0 +1,126 @@
+"""Fuzzes the readers and the normalizer with atheris: `python -m tests.fuzz [libFuzzer flags]`.
+
+It runs for ten minutes unless given -max_total_time. An input that fails is saved as crash-* or timeout-*;
+pass that file to see the failure again.
+"""
+
+import io
+import json
+import os
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["unslang", "unslang_filters", "unslang_worker"]):
+    import unslang.tokens  # noqa: F401  Otherwise imported late, and not instrumented.
+    from unslang import apply_edits
+    from unslang.errors import OptionError
+    from unslang_worker.files.converters import make_converter
+    from unslang_worker.files.entries import format_entries, parse_entries
+    from unslang_worker.files.formats import detect_format
+    from unslang_worker.files.source import InputError, Source
+    from unslang_worker.pipeline import Pipeline
+    from unslang_worker.text_settings import TextSettings
+
+PIPELINES = [
+    Pipeline(TextSettings()),
+    Pipeline(TextSettings(preset="transformer", expand_acronyms=True, text_field="data.text"), 2000),
+    Pipeline(TextSettings(preset="bare", lang="en", plain_text=True)),
+]
+SEEDS = [
+    b'{"id":1,"text":"u r gr8 \\ud83d","lang":"en","retweeted_status":{"extended_tweet":{"full_text":"a"}}}',
+    b'{"data":[{"id":"1","text":"a","referenced_tweets":[{"type":"retweeted","id":"2"}]},{"text":"b"}],'
+    b'"includes":{"tweets":[{"id":"2","note_tweet":{"text":"c"},"author_id":"3"}],"users":[{"id":"3"}]}}',
+    b'{"event":"update","payload":"{\\"content\\":\\"<p>a&amp;b<br></p>\\",\\"reblog\\":null}"}',
+    b'{"did":"d","kind":"commit","commit":{"operation":"delete","collection":"app.bsky.feed.post",'
+    b'"rkey":"k","record":{"text":"a","langs":["en"]}}}\n{"delete":{"status":{"id":1.5}}}',
+    b'[\n {"text": "a", "x": NaN},\n {"text": "b"}\n]',
+    b'\xef\xbb\xbfTitle\r\nid;text;lang\r\n1;"u ""r""\r\ngr8";en\r\n',
+    b"lang,word,action,to\nen,'=a,replace,b\n*,c,name,\n",
+    b"u\tyou\nsome\nthing\n\n@a\n",
+    "RT @a@b.org: Sooo ur GR8 &lt;3 don’t #NotHappy $X 2moro x.com/a :-) 👩‍💻 U.S. 5kg İ w/ idk…".encode(),
+]
+
+
+def check_results(results):
+    for result in results:
+        assert apply_edits(result.text, result.edits) == result.normalized
+        bounds = [0, *(at for edit in result.edits for at in (edit.start, edit.end)), len(result.text)]
+        assert bounds == sorted(bounds)
+        assert all(0 <= entity.start < entity.end <= len(result.text) for entity in result.entities)
+
+
+def refuse_constant(name):
+    raise AssertionError(f"{name} is not JSON")
+
+
+def check_record(record):
+    with suppress(RecursionError):
+        assert json.loads(record.decode(), parse_constant=refuse_constant, parse_int=str)["id"]
+
+
+def fuzz_message(pipeline, data):
+    batch = pipeline.process([data], str)
+    assert len({*batch.origins}) + len(batch.skips) + len(batch.rejections) == 1
+    check_results(batch.results)
+    for record in batch.records:
+        check_record(record)
+    for rejection in batch.rejections:
+        assert rejection.detail.isprintable()
+
+
+def fuzz_file(pipeline, data, name, to):
+    reading, writing = os.pipe()
+    os.write(writing, data)
+    os.close(writing)
+    with io.BufferedReader(io.FileIO(reading)) as file, suppress(InputError):
+        source = Source(file, name)
+        converter = make_converter(source, pipeline, detect_format(name, source.head), to)
+        converter.header()
+        for chunk in converter.chunks():
+            output, _, batch = converter.convert(chunk)
+            check_results(batch.results)
+            for record in output.splitlines() if to == "jsonl" else ():
+                check_record(record)
+
+
+def fuzz_entries(data, terms):
+    try:
+        entries = parse_entries(data, "own.csv", terms=terms)
+    except OptionError:
+        return
+    again = parse_entries(format_entries(entries).encode(), "own.csv")
+    assert [(e.lang, e.word, e.action, e.to) for e in again] == [
+        (e.lang, e.word, e.action, e.to) for e in entries
+    ]
+
+
+TARGETS = [
+    *(lambda data, pipeline=pipeline: fuzz_message(pipeline, data) for pipeline in PIPELINES),
+    *(
+        lambda data, name=name, to=to: fuzz_file(PIPELINES[0], data, name, to)
+        for name in ("posts", "posts.json", "posts.csv", "posts.tsv", "posts.norm")
+        for to in (None, "jsonl")
+    ),
+    lambda data: fuzz_entries(data, terms=False),
+    lambda data: fuzz_entries(data, terms=True),
+]
+
+
+def fuzz(data):
+    if data:
+        TARGETS[data[0] % len(TARGETS)](data[1:])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        for target in range(len(TARGETS)):
+            for number, seed in enumerate(SEEDS):
+                Path(folder, f"{target}-{number}").write_bytes(bytes([target]) + seed)
+        corpus = [folder] if all(flag.startswith("-") for flag in sys.argv[1:]) else []
+        defaults = ["-max_total_time=600", "-timeout=10", "-max_len=4096"]
+        atheris.Setup([sys.argv[0], *defaults, *sys.argv[1:], *corpus], fuzz)
+        atheris.Fuzz()

@@ -1,0 +1,140 @@
+import json
+
+import pytest
+
+from unslang_worker.messages import MessageReader
+from unslang_worker.posts import Deletion, Post
+
+DID = "did:plc:abc"
+BLUESKY_ID = f"at://{DID}/app.bsky.feed.post/3k"
+
+
+def read(message):
+    """What the thorough path finds, after checking that the quick one agrees wherever it answers."""
+    encoded = message if isinstance(message, bytes) else json.dumps(message).encode()
+    found = MessageReader().read(encoded)
+    if quick := MessageReader().read_common(encoded):
+        assert found == [quick]
+    return found
+
+
+def jetstream(operation, collection="app.bsky.feed.post", **record):
+    commit = {"operation": operation, "collection": collection, "rkey": "3k", "record": record}
+    return {"did": DID, "kind": "commit", "commit": commit}
+
+
+def status(content, **more):
+    return {"id": "1", "content": content, "account": {"id": "9"}, "language": "en", "reblog": None} | more
+
+
+RETWEET_V2 = {"id": "1", "text": "RT @a: cu…", "referenced_tweets": [{"type": "retweeted", "id": "2"}]}
+POSTS = {
+    "plain": ({"id": 1, "text": "hi", "data": [1], "content": 5}, Post("1", "hi")),
+    "a rounded id": ({"id": 1.0, "id_str": "11", "text": "hi", "lang": "in"}, Post("11", "hi", "in")),
+    "extended": ({"id": 1, "text": "cu…", "extended_tweet": {"full_text": "cut"}}, Post("1", "cut")),
+    "full text": ({"id": 1, "full_text": "whole"}, Post("1", "whole")),
+    "retweet": (
+        {
+            "id": 1,
+            "text": "RT @a: cu…",
+            "retweeted_status": {"id": 2, "extended_tweet": {"full_text": "cut"}},
+        },
+        Post("1", "cut", None, "2"),
+    ),
+    "quote": ({"id": 1, "text": "mine", "quoted_status": {"id": 2, "text": "theirs"}}, Post("1", "mine")),
+    "archive": ({"tweet": {"id_str": "1", "full_text": "old"}}, Post("1", "old")),
+    "v2 long": ({"data": {"id": "1", "text": "cu…", "note_tweet": {"text": "cut"}}}, Post("1", "cut")),
+    "v2 retweet of a long post": (
+        {
+            "data": RETWEET_V2,
+            "includes": {"tweets": [{"id": "2", "text": "c…", "note_tweet": {"text": "cut"}}]},
+        },
+        Post("1", "cut", None, "2"),
+    ),
+    "v2 retweet without its original": ({"data": RETWEET_V2}, Post("1", "RT @a: cu…", None, "2")),
+    "status": (
+        status('<p>hi <a href="x">@<span>bo</span></a><br />1 &lt;b&gt; 2</p><p>e.org/?a&amp;copy=1</p>'),
+        Post("1", "hi @bo\n1 <b> 2\n\ne.org/?a&copy=1", "en"),
+    ),
+    "status with only a picture": (status("", text=None), Post("1", "", "en")),
+    "boost": (status("", reblog=status("<p>hi</p>", id="2", language="de")), Post("1", "hi", "de", "2")),
+    "streamed status": (
+        {"event": "update", "payload": json.dumps(status("<p>hi</p>"))},
+        Post("1", "hi", "en"),
+    ),
+    "Jetstream": (jetstream("create", text="hi", langs=["pt"]), Post(BLUESKY_ID, "hi", "pt")),
+}
+
+
+@pytest.mark.parametrize("name", POSTS)
+def test_each_platforms_post_is_found_whole(name):
+    message, expected = POSTS[name]
+    (post,) = read(message)
+    assert json.loads(bytes(post.source)) == message
+    post.source = None
+    assert post == expected
+
+
+@pytest.mark.parametrize(
+    ("message", "id"),
+    [
+        ({"delete": {"status": {"id": 1, "id_str": "12", "user_id": 3}}}, "12"),
+        ({"data": {"delete": {"tweet": {"id": "12", "author_id": "3"}}}}, "12"),
+        ({"id": "12", "action": "delete", "reason": "deleted"}, "12"),
+        ({"event": "delete", "payload": "12"}, "12"),
+        ({"id": "12", "deleted": True}, "12"),
+        (jetstream("delete"), BLUESKY_ID),
+    ],
+)
+def test_a_deletion_has_the_id_that_its_post_had(message, id):
+    (deletion,) = read(message)
+    assert (type(deletion), deletion.id) == (Deletion, id)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"limit": {"track": 5}, "timestamp_ms": "1"},
+        {"scrub_geo": {"user_id": 1}},
+        {"delete": {"favorite": {"tweet_id": 1}}},
+        {"event": "favorite", "target_object": {"text": "liked"}},
+        {"meta": {"result_count": 0}},
+        {"errors": [{"title": "operational-disconnect"}]},
+        {"data": {"user_protect": {"user": {"id": "1"}}}},
+        {"data": []},
+        {"event": "notification", "payload": "{}"},
+        {"did": DID, "kind": "identity", "identity": {}},
+        jetstream("delete", "app.bsky.feed.like"),
+        jetstream("create", "org.example.note", text="not a post"),
+    ],
+)
+def test_other_events_are_neither_posts_nor_errors(message):
+    assert read(message) == []
+
+
+def test_each_post_of_a_page_keeps_what_it_refers_to_and_no_more():
+    users = [{"id": "7", "name": "A"}, {"id": "8", "name": "B"}]
+    original = {"id": "2", "text": "cut", "author_id": "7"}
+    other = {"id": "3", "text": "hi", "author_id": "8"}
+    first, second = read({"data": [RETWEET_V2, other], "includes": {"users": users, "tweets": [original]}})
+    assert (first.text, second.text) == ("cut", "hi")
+    assert json.loads(bytes(first.source))["includes"] == {"tweets": [original], "users": users[:1]}
+    assert json.loads(bytes(second.source)) == {"data": other, "includes": {"users": users[1:]}}
+
+
+@pytest.mark.parametrize(
+    ("name", "posts", "repeats", "deletions"),
+    [
+        ("twitter_v1.1", 25, 3, 0),
+        ("twitter_v2.pages", 100, 47, 0),
+        ("twitter_v2.edited", 1, 0, 0),
+        ("bluesky_jetstream", 17, 0, 1),
+    ],
+)
+def test_real_payloads_need_no_settings(data, name, posts, repeats, deletions):
+    lines = (data / "formats" / f"{name}.jsonl").read_bytes().splitlines()
+    items = [item for line in lines for item in read(line)]
+    found = [item for item in items if isinstance(item, Post)]
+    assert (len(found), len(items) - len(found)) == (posts, deletions)
+    assert len({item.id for item in items}) == len(items)
+    assert [post.text.startswith("RT @") for post in found if post.original] == [False] * repeats

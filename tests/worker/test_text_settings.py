@@ -1,0 +1,59 @@
+import dataclasses
+
+import pytest
+
+from unslang import Options
+from unslang.errors import OptionError
+from unslang_worker.text_settings import TextSettings, build_normalizer
+
+POST = "@maya u r gr8! #win https://example.org/a 🎉"
+
+
+def test_every_option_of_the_library_is_a_setting():
+    values = {
+        "lang": "en",
+        "languages": ("en",),
+        "packs": ("here",),
+        "threshold": 0.5,
+        "expand_acronyms": True,
+        "mask": ("url",),
+        "strip": ("emoji",),
+        "strip_special": True,
+        "enchant": ("en_GB",),
+    }
+    assert dataclasses.asdict(TextSettings(**values).options()) == values
+    assert TextSettings().options() == Options()
+
+
+@pytest.mark.parametrize(
+    ("preset", "expected"),
+    [
+        ("default", "@maya you are great! #win https://example.org/a 🎉"),
+        ("transformer", "@user you are great! #win http 🎉"),
+        ("bare", "you are great"),
+    ],
+)
+def test_presets_give_what_models_expect(preset, expected):
+    assert build_normalizer(TextSettings(preset=preset)).normalize(POST).normalized == expected
+
+
+def test_a_kind_named_in_a_setting_overrules_the_preset():
+    options = TextSettings(preset="transformer", strip=("url",)).options()
+    assert (options.mask, options.strip) == (("mention",), ("url",))
+
+
+def test_files_add_short_forms_and_protect_terms(tmp_path):
+    (tmp_path / "own.csv").write_text("zorp,sleep\n")
+    (tmp_path / "terms.txt").write_text("u r late\n")
+    settings = TextSettings(
+        lang="en", dictionary_files=(str(tmp_path / "own.csv"),), term_files=(str(tmp_path / "terms.txt"),)
+    )
+    assert (
+        build_normalizer(settings).normalize("u r gr8, zorp. u r late").normalized
+        == "you are great, sleep. u r late"
+    )
+
+
+def test_plain_text_has_no_fields_to_name():
+    with pytest.raises(OptionError, match="no fields"):
+        TextSettings(plain_text=True, text_field="body")
