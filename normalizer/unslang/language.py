@@ -1,0 +1,195 @@
+"""Language identification: script first, then words, then the letters at the ends of new words.
+
+A word's evidence is one integer that packs a score for each language, so a post's is the plain sum of its
+words'. From the low end, the fields are: the best score of any language but English, each Latin-script
+language's score, and word counts for the other scripts, which leave a Latin post's integer short.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from operator import add
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from unslang import language_scripts
+from unslang.language_model import POINTS_PER_NAT, SHIPPED, Table, affixes_of, plainer, read_model
+from unslang.language_scripts import SCRIPT_LANGUAGES
+
+ENGLISH, UNDECIDED = "en", "und"
+MAX_WORDS = 100_000
+"""The evidence of this many words can be added up without one field running into the next."""
+
+_FIELD_BYTES = 3
+_BITS = 8 * _FIELD_BYTES
+_FIELD = (1 << _BITS) - 1
+_TWO_FIELDS = (1 << 2 * _BITS) - 1
+
+# Head starts, in points. A missed English post is not normalized at all, so other languages must earn it.
+_DEFAULT_LEAD = 4 * POINTS_PER_NAT
+_HINT_LEAD = 6 * POINTS_PER_NAT
+_CLEAR = 6 * POINTS_PER_NAT
+"""A language that is not allowed makes a post `und` when it leads by this much."""
+_CLEAR_PER_WORD = 2 * POINTS_PER_NAT
+"""The lead for each word that overrules a hint for a language that the model has no scores for."""
+
+_RENAMED = {"in": "id", "tl": "fil", "iw": "he", "zsm": "ms"}
+_TWINS = {"ms": "id", "id": "ms"}
+"""Platforms tag both as Indonesian, and either one's pack serves the other better than none."""
+_MOST_HINTS_REMEMBERED = 1000
+
+
+class _Tables(NamedTuple):
+    languages: tuple[str, ...]
+    words: dict[str, int]
+    affixes: tuple[dict[str, int], ...]
+
+
+@cache
+def _load(path: Path) -> _Tables:
+    model = read_model(path)
+    scores = np.frombuffer(model.scores, np.uint8).reshape(-1, len(model.languages))
+    fields = np.zeros((len(scores), 1 + len(model.languages), _FIELD_BYTES), np.uint8)
+    fields[:, 0, 0] = scores[:, 1:].max(axis=1)
+    fields[:, 1:, 0] = scores
+    rows = fields.reshape(len(scores), -1).view(f"V{fields[0].size}").ravel().tolist()
+    packed = np.array([int.from_bytes(row, "little") for row in rows], object)
+
+    def index(table: Table) -> dict[str, int]:
+        values = packed[np.frombuffer(table.rows, "<u2")].tolist()
+        return dict(zip(table.keys.split("\n"), values, strict=True))
+
+    return _Tables(model.languages, index(model.words), tuple(map(index, model.affixes)))
+
+
+class _Prior(NamedTuple):
+    """What is believed of a post before its words are read."""
+
+    hint: str | None
+    leads: tuple[int, ...]
+    english_margin: int
+    """English wins outright unless its rivals' best scores add up to this much more than its own."""
+
+
+class LanguageIdentifier:
+    """Names a post's language from the summed `evidence` of its words. Only integers are involved.
+
+    `allowed` limits the answers to those languages and `und`. `extra` names languages of the user's own
+    packs: one that the model doesn't know is chosen when it is the hint and the words don't clearly disagree.
+    """
+
+    def __init__(self, allowed: Iterable[str] = (), extra: Iterable[str] = (), model: Path = SHIPPED) -> None:
+        self._latin, self._words, self._affixes = _load(model)
+        self._script_shift = _BITS * (1 + len(self._latin))
+        self._script_unit = {
+            tag: 1 << self._script_shift + _BITS * place for place, tag in enumerate(language_scripts.COUNTED)
+        }
+        self._first_script = 1 << self._script_shift
+        self._shifts = range(_BITS, self._script_shift, _BITS)
+        allowed = tuple(allowed)
+        known = {*self._latin, *SCRIPT_LANGUAGES}
+        self._unmodelled = frozenset({*extra, *allowed} - known)
+        self.languages = frozenset({*(allowed or known | self._unmodelled), UNDECIDED})
+        """Every answer that `decide` can give."""
+        self._default = ENGLISH if ENGLISH in self.languages else allowed[0]
+        self._tags = {tag.lower(): tag for tag in known | self._unmodelled if tag != UNDECIDED}
+        self._priors: dict[str | None, _Prior] = {}
+
+    def evidence(self, word: str) -> int:
+        """The packed scores of one folded word, or of one token in another script."""
+        known = self._words.get(word)
+        if known is not None:
+            return known
+        if not word.isascii() and word[0] >= language_scripts.FIRST_LETTER:
+            counts = language_scripts.count_words(word)
+            return sum(self._script_unit[tag] * count for tag, count in counts.items())
+        word = plainer(word)
+        known = self._words.get(word)
+        if known is not None:
+            return known
+        # Unrolled, because new words are most of what identification costs.
+        a, b, c, d, e, f = affixes_of(word)
+        ta, tb, tc, td, te, tf = self._affixes
+        return ta.get(a, 0) + tb.get(b, 0) + tc.get(c, 0) + td.get(d, 0) + te.get(e, 0) + tf.get(f, 0)
+
+    def decide(self, total: int, words: int, hint: str | None = None) -> str:
+        """The language of a post whose `words` words have `total` as the sum of their evidence."""
+        prior = self._priors.get(hint) or self._prior(hint)
+        low = total & _TWO_FIELDS
+        # No language can score more than the sum of each word's best rival, so this shortcut is exact.
+        if (low & _FIELD) - (low >> _BITS) < prior.english_margin and total < self._first_script:
+            return ENGLISH
+        return self._by_script(total, words, prior) or self._by_words(total, words, prior)
+
+    def is_english(self, word: str, lang: str | None = None) -> bool:
+        """Whether a folded word in a post in `lang` is more likely borrowed English than that language's own.
+
+        Without `lang`, or for a language in another script, English must beat every other language.
+        """
+        evidence = self._words.get(word) or self._words.get(plainer(word), 0)
+        english = evidence >> _BITS & _FIELD
+        if lang in self._latin and lang != UNDECIDED:
+            rival = evidence >> _BITS * (1 + self._latin.index(lang)) & _FIELD
+            return lang == ENGLISH or english - rival >= POINTS_PER_NAT
+        return english > evidence & _FIELD
+
+    def _by_script(self, total: int, words: int, prior: _Prior) -> str | None:
+        packed = total >> self._script_shift
+        if not packed:
+            return None
+        counts = {tag: packed >> _BITS * place & _FIELD for place, tag in enumerate(language_scripts.COUNTED)}
+        language, count = language_scripts.language_of(counts, prior.hint)
+        # Posts in other scripts borrow many Latin words; the reverse is rare.
+        if 3 * count < words:
+            return None
+        if prior.hint in self._unmodelled:
+            return prior.hint
+        return language if language in self.languages else UNDECIDED
+
+    def _by_words(self, total: int, words: int, prior: _Prior) -> str:
+        scores = [total >> shift & _FIELD for shift in self._shifts]
+        hint = prior.hint
+        # `und`'s score is that of a language we know nothing about.
+        if hint in self._unmodelled and max(scores) - scores[-1] < _CLEAR + _CLEAR_PER_WORD * words // 2:
+            return hint
+        if hint in SCRIPT_LANGUAGES and max(scores) - scores[-1] < _DEFAULT_LEAD and scores[0] >= scores[-1]:
+            return hint
+        scores = list(map(add, scores, prior.leads))
+        best = max(scores)
+        language = self._latin[scores.index(best)]
+        if language in self.languages and language != UNDECIDED:
+            return language
+        if (twin := _TWINS.get(language)) in self.languages:
+            return twin
+        if self._default in self._unmodelled or self._default in SCRIPT_LANGUAGES:
+            scores.append(scores[-1] + _DEFAULT_LEAD)
+        choices = [(score, tag) for score, tag in zip(scores, (*self._latin, self._default), strict=False)]
+        score, language = max((c for c in choices if c[1] in self.languages), key=lambda choice: choice[0])
+        return language if best - score < _CLEAR else UNDECIDED
+
+    def _prior(self, raw_hint: str | None) -> _Prior:
+        hint = self._read_hint(raw_hint)
+        head_starts = {self._default: _DEFAULT_LEAD}
+        if hint:
+            if hint in _TWINS:
+                head_starts[_TWINS[hint]] = _HINT_LEAD - 1
+            head_starts[f"{hint}-Latn" if f"{hint}-Latn" in self._latin else hint] = _HINT_LEAD
+        leads = tuple(head_starts.get(tag, 0) for tag in self._latin)
+        margin = leads[0] - max(leads[1:]) + 1
+        if ENGLISH not in self.languages or (hint and hint not in self._latin):
+            margin = -_FIELD - 1
+        prior = _Prior(hint, leads, margin)
+        if len(self._priors) < _MOST_HINTS_REMEMBERED:
+            self._priors[raw_hint] = prior
+        return prior
+
+    def _read_hint(self, hint: str | None) -> str | None:
+        """The allowed language that a platform's tag (`en-GB`, `in`, `qme`) stands for, if any."""
+        subtags = (hint or "")[:35].strip().lower().replace("_", "-").split("-")
+        subtags[0] = _RENAMED.get(subtags[0], subtags[0])
+        for length in range(len(subtags), 0, -1):
+            if tag := self._tags.get("-".join(subtags[:length])):
+                options = (tag, f"{tag}-Latn", _TWINS.get(tag))
+                return next((option for option in options if option in self.languages), None)
+        return None

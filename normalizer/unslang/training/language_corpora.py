@@ -1,0 +1,61 @@
+"""The posts that the language identifier learns from and is scored on."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from unslang_filters import tokenize
+
+_PLACEHOLDERS = frozenset(("user", "http", "url", "rt", "xxxuserxxx", "xxxnumberxxx", "xxxdatexxx"))
+_NORM_FILES = {
+    "id": "id/iden.train.norm",
+    "de": "other/de.train.norm",
+    "es": "other/es.train.norm",
+    "tr": "other/tr.train.norm",
+}
+
+
+def _lines(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").rstrip("\n").split("\n")
+
+
+def norm_posts(path: Path) -> list[str]:
+    posts = path.read_text(encoding="utf-8").strip().split("\n\n")
+    return [" ".join(line.partition("\t")[0] for line in post.split("\n")) for post in posts]
+
+
+def _labelled(data: Path) -> Iterator[tuple[str, str]]:
+    for name in ("posts", "xlmt"):
+        for line in _lines(data / "langid" / f"{name}.tsv"):
+            label, _, text = line.partition("\t")
+            yield "en-global" if label == "en" else label, text.replace("\\n", "\n")
+    for label, name in _NORM_FILES.items():
+        yield from ((label, text) for text in norm_posts(data / name))
+    yield from (("id", line.partition("\t")[0]) for line in _lines(data / "id/stif.train.pairs.tsv"))
+    yield from (("ms", text) for text in _lines(data / "ms/tweets.txt"))
+    yield from (("en", text) for text in _lines(data / "en/tweets.txt"))
+
+
+def read_posts(data: Path, *, held_out: bool) -> dict[str, list[str]]:
+    """Distinct posts by label. A fifth, picked by checksum, is held out of training for good.
+
+    The labels are languages, and UMass's `en-global`, `not-en`, `not-en-MY` and `not-en-ID`.
+    """
+    posts: dict[str, list[str]] = defaultdict(list)
+    for label, text in dict.fromkeys(_labelled(data)):
+        if (zlib.crc32(text.encode()) % 5 == 0) == held_out:
+            posts[label].append(text)
+    return posts
+
+
+def latin_words(chunk: str) -> list[str]:
+    """A chunk's words in their own letter case, without the placeholders that corpora put in."""
+    words = (clean for kind, _, _, clean in tokenize(chunk) if kind == "word")
+    return [word for word in words if word.lower() not in _PLACEHOLDERS]
+
+
+def romanized_words(data: Path, language: str) -> list[str]:
+    """Aksharantar's and Dakshina's Latin spellings of a language's words."""
+    paths = sorted((data / "indic").glob(f"{language}.*.train.tsv"))
+    return list(dict.fromkeys(line.partition("\t")[0] for path in paths for line in _lines(path)))
