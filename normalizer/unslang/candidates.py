@@ -1,0 +1,163 @@
+"""Proposes standard words for a word that no list holds, from indexes built at training time."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, product
+
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
+
+from unslang.lexicon import ZIPF_STEPS, Standing
+from unslang.pack import Pack
+from unslang.spelling import halves, shorten_runs, skeleton, sound, squeeze
+
+SOURCES = ("elongation", "variant", "pattern", "affix", "sound", "omission", "spelling", "truncation", "split")
+"""Ways to find a candidate, the most specific first. Each is a bit of a candidate's sources."""
+ELONGATION, VARIANT, PATTERN, AFFIX, SOUND, OMISSION, SPELLING, TRUNCATION, SPLIT = (
+    1 << place for place in range(len(SOURCES))
+)
+
+LONGEST_WORD = 30
+"""After its long runs are shortened; nothing longer is a misspelt word."""
+_MOST_READINGS = 24
+_DIGIT = re.compile(r"\d")
+
+
+def index_keys(word: str, frequency: int) -> Iterator[str]:
+    """The keys under which a standard word is found. Only common words are worth a loose match."""
+    squeezed = squeeze(word)
+    yield "=" + squeezed
+    if frequency >= 2.5 * ZIPF_STEPS and len(word) >= 4:
+        yield from halves(word, len(word))
+    if frequency >= 3 * ZIPF_STEPS:
+        yield "-" + skeleton(squeezed)
+        yield "~" + sound(word)
+    if frequency >= 4 * ZIPF_STEPS:
+        for length in range(3, min(len(word) - 1, 7)):
+            yield "+" + word[:length]
+
+
+class Generator:
+    def __init__(self, pack: Pack) -> None:
+        self._pack = pack
+        self._index = pack.index.get
+        conventions = pack.manifest.conventions
+        self._sounds = conventions.sounds
+        self._patterns = [(re.compile(pattern.find), pattern.replace) for pattern in conventions.patterns]
+
+    def generate(self, word: str) -> dict[str, int]:
+        """Candidates for a folded word, each with the bits of the sources that found it."""
+        found: dict[str, int] = {}
+        short = shorten_runs(word)
+        if len(short) > LONGEST_WORD:
+            return found
+        squeezed = squeeze(short)
+        for source, candidates in (
+            (ELONGATION, self._words("=" + squeezed, 4)),
+            (VARIANT, self._through_forms(word, short, squeezed)),
+            (PATTERN, self._by_patterns(short)),
+            (AFFIX, self._by_affixes(short)),
+            (SOUND, self._by_sound(short)),
+            (OMISSION, self._nearest(short, self._words("-" + skeleton(squeezed), 8), 2, 5)),
+            (SPELLING, self._by_distance(short)),
+            (TRUNCATION, self._words("+" + short, 1)),
+            (SPLIT, self._splits(short)),
+        ):
+            for candidate in candidates:
+                found[candidate] = found.get(candidate, 0) | source
+        found.pop(word, None)
+        return found
+
+    def _words(self, key: str, most: int) -> list[str]:
+        words = self._index(key)
+        return words.split(" ", most)[:most] if words else []
+
+    @staticmethod
+    def _nearest(word: str, words: list[str], most: int, furthest: int) -> list[str]:
+        if not words:
+            return words
+        return [match[0] for match in extract(word, words, scorer=OSA.distance, limit=most, score_cutoff=furthest)]
+
+    def _reading(self, piece: str, least_frequency: float) -> str | None:
+        """What a part of a word stands for: a short form's usual reading, or itself if it is common."""
+        form = self._pack.forms.get(piece)
+        if form and (reading := form.usual_reading):
+            return reading
+        table = self._pack.table
+        row = table.ids.get(piece, 0)
+        common = table.standing[row] >= Standing.COMMON and table.frequency[row] >= least_frequency * ZIPF_STEPS
+        return piece if common else None
+
+    def _through_forms(self, word: str, short: str, squeezed: str) -> list[str]:
+        """`plzzz` is `plz`, which is `please`."""
+        if squeezed == word:
+            return []
+        forms = (self._pack.forms.get(key) for key in (short, squeezed) if key != word)
+        return [reading for form in forms if form and (reading := form.usual_reading)]
+
+    def _by_patterns(self, word: str) -> Iterator[str]:
+        for find, replace in self._patterns:
+            restored, matches = find.subn(replace, word, 1)
+            if not matches:
+                continue
+            # Separators are the odd items; each word between them may be a short form itself.
+            pieces = re.split("([ +-])", restored)
+            readings = [self._reading(piece, 0) for piece in pieces[::2]]
+            if None not in readings:
+                pieces[::2] = readings
+                yield "".join(pieces).replace("+", "")
+
+    def _by_affixes(self, word: str) -> list[str]:
+        spelling, table = self._pack.spelling, self._pack.table
+        restored = []
+        for size in range(min(len(word) - 1, 5)):
+            cut = len(word) - size
+            restored += [word[:cut] + ending for ending in spelling.endings.get(word[cut:], ())]
+            restored += [beginning + word[size:] for beginning in spelling.beginnings.get(word[:size], ())]
+        return [candidate for candidate in restored if candidate in table]
+
+    def _by_sound(self, word: str) -> list[str]:
+        if not _DIGIT.search(word):
+            return self._nearest(word, self._words("~" + sound(word), 24), 2, 1 + len(word) // 2)
+        spellings = product(*(self._sounds.get(letter, letter) if letter.isdigit() else letter for letter in word))
+        found = []
+        for spelling in map("".join, islice(spellings, _MOST_READINGS)):
+            found += self._words("=" + squeeze(spelling), 1)
+            found += self._nearest(spelling, self._words("~" + sound(spelling), 24), 1, 2)
+        return found + self._run_together(word, 3)[:2]
+
+    def _run_together(self, word: str, most_parts: int) -> list[str]:
+        """`w84m` is `w8`, `4` and `m`."""
+        whole = self._reading(word, 4)
+        form = self._pack.forms.get(word)
+        if whole or (form and form.readings):
+            return [whole] if whole else list(form.readings[:2]) if form else []
+        found = []
+        for cut in range(len(word) - 1, 0, -1) if most_parts > 1 else ():
+            for head in self._run_together(word[:cut], 1)[:1]:
+                found += [f"{head} {tail}" for tail in self._run_together(word[cut:], most_parts - 1)]
+        return sorted(found, key=lambda reading: reading.count(" "))
+
+    def _by_distance(self, word: str) -> list[str]:
+        if len(word) < 4:
+            return []
+        lengths = range(max(len(word) - 1, 4), len(word) + 2)
+        buckets = filter(None, [self._index(key) for length in lengths for key in halves(word, length)])
+        return self._nearest(word, " ".join(buckets).split(), 4, 1 if len(word) < 7 else 2)
+
+    def _splits(self, word: str) -> list[str]:
+        """The best cut into two words. A part of a letter or two must be a very common word."""
+        table = self._pack.table
+        best, best_frequency = [], 0
+        for cut in range(1, len(word)):
+            head, tail = word[:cut], word[cut:]
+            if head not in table.ids or tail not in table.ids:
+                continue
+            first = self._reading(head, 5.5 if cut < 3 else 3)
+            second = first and self._reading(tail, 5.5 if len(tail) < 3 else 3)
+            if first and second and min(len(head), len(tail)) + (first == head) > 1 and len(tail) > 1:
+                frequency = table.frequency[table.ids[head]] + table.frequency[table.ids[tail]]
+                frequency += ZIPF_STEPS * ((first == head) + (second == tail))
+                if frequency > best_frequency:
+                    best, best_frequency = [f"{first} {second}"], frequency
+        return best

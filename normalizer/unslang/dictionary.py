@@ -1,0 +1,42 @@
+"""The operator's own decisions, which take precedence over every pack."""
+
+from collections.abc import Mapping
+from typing import Literal, Self
+
+from msgspec import Struct
+
+Action = Literal["replace", "word", "name", "ignore", "term"]
+
+ANY_LANGUAGE = "*"
+"""In place of a language tag: the entry holds in every language that has a pack."""
+
+
+class Decision(Struct, frozen=True, gc=False, omit_defaults=True):
+    """What to do with a word or phrase.
+
+    `replace` writes `to` in its place. The others leave it alone and keep it out of `unknown`:
+    `word` counts it as standard, `name` and `term` report it as an entity of that kind, and
+    `ignore` still counts it as out of vocabulary.
+    """
+
+    action: Action
+    to: str | None = None
+
+
+def fold(phrase: str) -> str:
+    """The key of a word or phrase: lower case, straight apostrophes, single spaces."""
+    return " ".join(phrase.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
+
+
+class Dictionary(Struct, frozen=True):
+    """An immutable snapshot of decisions, by language and then by `fold`ed word or phrase."""
+
+    entries: Mapping[str, Mapping[str, Decision]] = {}
+    version: int = 0
+
+    @classmethod
+    def of(cls, short_forms: Mapping[str, str] | None = None, terms: tuple[str, ...] | list[str] = ()) -> Self:
+        """A dictionary for every language, from replacements and from terms that must never change."""
+        decisions = {fold(word): Decision("replace", to) for word, to in (short_forms or {}).items()}
+        decisions.update((fold(term), Decision("term")) for term in terms)
+        return cls({ANY_LANGUAGE: decisions})

@@ -1,0 +1,60 @@
+"""How well two words go together: pair counts from posts, backed off to word clusters."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+MARKERS = ("<unknown>", "<edge>", "<stop>", "<pause>", "<mention>", "<number>", "<other>")
+"""The first rows of a word table: what stands for a neighbour that is not a word of the table."""
+UNKNOWN, EDGE, STOP, PAUSE, MENTION, NUMBER, OTHER = range(len(MARKERS))
+
+CONTEXT_WORDS = 1 << 16
+"""Only the words commonest in posts have pairs, so that a pair fits 32 bits."""
+
+_PRIOR_PAIRS = np.float32(0.5)
+
+Ids = NDArray[np.int64]
+
+
+def marker(kind: str, clean: str) -> int:
+    """The row that stands for a token that is not a word."""
+    if kind == "special":
+        return STOP if clean[-1] in ".!?\N{HORIZONTAL ELLIPSIS}" else PAUSE
+    if kind in ("number", "unit", "date"):
+        return NUMBER
+    return MENTION if kind == "mention" else OTHER
+
+
+def octaves(values: NDArray[np.float32]) -> Ids:
+    """About 8 * log2(value), read from the float's bits: `np.log` differs between machines."""
+    return (values.view(np.int32) >> 20).astype(np.int64) - 127 * 8
+
+
+class Bigrams:
+    """`pairs` are sorted `left << 16 | right`; `affinity` is how much more often than chance two clusters meet."""
+
+    def __init__(
+        self,
+        pairs: NDArray[np.uint32],
+        counts: NDArray[np.uint16],
+        totals: NDArray[np.uint32],
+        clusters: NDArray[np.uint8],
+        affinity: NDArray[np.float32],
+    ) -> None:
+        self.pairs, self.counts, self.totals = pairs, counts, totals
+        self.clusters, self.affinity = clusters, affinity
+        self._uses = totals.astype(np.float32)
+        self._shares = self._uses / np.float32(max(int(totals.sum()), 1))
+
+    def fit(self, left: Ids, right: Ids) -> tuple[Ids, Ids, Ids]:
+        """For each pair, in `octaves`: its count, its clusters' affinity, and its own.
+
+        A pair too rare to judge gets the affinity of its clusters. Ids must be below `CONTEXT_WORDS`.
+        """
+        keys = (left << 16 | right).astype(np.uint32)
+        places = self.pairs.searchsorted(keys)
+        # The last pair is a sentinel, so that every place is in range.
+        counts = (self.counts[places] * (self.pairs[places] == keys)).astype(np.float32)
+        prior = self.affinity[self.clusters[left], self.clusters[right]]
+        expected = self._uses[left] * self._shares[right]
+        affinity = (counts + _PRIOR_PAIRS) / (expected + _PRIOR_PAIRS / prior)
+        return octaves(counts + np.float32(1)), octaves(prior), octaves(affinity)

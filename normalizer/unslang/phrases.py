@@ -1,0 +1,39 @@
+"""Finds entries that are more than one token: domain terms, and words written apart."""
+
+import html
+from collections.abc import Iterable
+
+from unslang.dictionary import fold
+from unslang_filters import tokenize
+
+_SLACK = 24
+"""Room for the extra spaces and HTML escapes that a post may have within a phrase."""
+
+
+class Phrases:
+    """The phrases that begin with one token."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._keys = tuple(sorted(keys, key=len, reverse=True))
+        self._reach = len(self._keys[0]) + _SLACK
+
+    def match(self, text: str, start: int) -> tuple[str, int] | None:
+        """The longest phrase that stands at `start`, and where it ends."""
+        window = text[start : start + self._reach]
+        folded = fold(html.unescape(window))
+        if not folded.startswith(self._keys):
+            return None
+        tokens = tokenize(window)
+        # A phrase may end within a run of punctuation, but not within a word or an entity.
+        ends = [end for kind, first, last, _ in tokens for end in (range(first + 1, last + 1) if kind == "special" else (last,))]
+        spelled = {fold(html.unescape(window[:end])): end for end in ends}
+        return next(((key, start + spelled[key]) for key in self._keys if key in spelled), None)
+
+
+def by_first_token(keys: Iterable[str]) -> dict[str, Phrases]:
+    """Group the keys that have several tokens."""
+    groups: dict[str, list[str]] = {}
+    for key in keys:
+        if not key.isalnum() and len(tokens := tokenize(key)) > 1:
+            groups.setdefault(tokens[0][3], []).append(key)
+    return {first: Phrases(group) for first, group in groups.items()}

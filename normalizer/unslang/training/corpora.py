@@ -1,0 +1,88 @@
+"""Reads the files that a pack learns from or is scored on. A fault names its file and line."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import cast, get_args
+
+from unslang.dictionary import fold
+from unslang.errors import CorpusError
+from unslang.lexicon import Form, Label
+from unslang.training.alignment import align
+
+Post = list[tuple[str, str | None]]
+"""Tokens, each with its normal form: empty if merged into the token before, None if not known."""
+
+
+def lines(path: Path) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        try:
+            yield number, line.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise CorpusError(f"{path}, line {number}: not UTF-8; save the file as UTF-8 text") from None
+
+
+def _blocks(path: Path) -> Iterator[list[tuple[int, str]]]:
+    block = []
+    for number, line in lines(path):
+        if line.strip():
+            block.append((number, line))
+        elif block:
+            yield block
+            block = []
+    if block:
+        yield block
+
+
+def _two_columns(path: Path, number: int, line: str, expected: str) -> tuple[str, str]:
+    columns = line.split("\t")
+    if len(columns) != 2 or not columns[0].strip():
+        raise CorpusError(f"{path}, line {number}: expected {expected}, with one tab between; found {line[:60]!r}")
+    return columns[0].strip(), columns[1].strip()
+
+
+def read_norm(path: Path) -> list[Post]:
+    """A token a line, `raw<TAB>normalized`, and a blank line after each post."""
+    return [[_two_columns(path, *line, "a token and its normal form") for line in block] for block in _blocks(path)]
+
+
+def read_pairs(path: Path) -> list[tuple[str, str]]:
+    """A text and its rewriting on each line: sentences, or single words."""
+    return [_two_columns(path, number, line, "a text and its rewriting") for number, line in lines(path) if line.strip()]
+
+
+def read_corpus(path: Path) -> list[Post]:
+    """A `.norm` file, or sentence pairs, which are aligned."""
+    posts = read_norm(path) if path.suffix == ".norm" else [align(*pair) for pair in read_pairs(path)]
+    if not posts:
+        raise CorpusError(f"{path} is empty")
+    return posts
+
+
+def read_names(path: Path) -> list[Post]:
+    """A CoNLL file of tokens and entity tags. All it tells is that names stay as they are."""
+    posts: list[Post] = []
+    for block in _blocks(path):
+        rows = [line.split("\t") for _, line in block]
+        posts.append([(row[0].strip(), None if row[-1].strip() == "O" else row[0].strip()) for row in rows if row[0].strip()])
+    return posts
+
+
+def read_labels(path: Path) -> dict[str, Form]:
+    """`word<TAB>label`, then for `fix`, `maybe` and `acronym` a tab and replacements, separated by `|`."""
+    forms = {}
+    for number, line in lines(path):
+        if not line.strip() or line.startswith("#"):
+            continue
+        word, label, readings = [*line.split("\t"), "", ""][:3]
+        if not label or label not in get_args(Label):
+            raise CorpusError(f"{path}, line {number}: {label!r} is not one of {', '.join(get_args(Label)[1:])}")
+        if label in ("fix", "maybe") and not readings:
+            raise CorpusError(f"{path}, line {number}: {word!r} is labelled {label} but has no replacement")
+        forms[fold(word)] = Form(cast(Label, label), tuple(filter(None, map(fold, readings.split("|")))))
+    return forms
+
+
+def read_words(path: Path) -> set[str]:
+    """A word list, or a Wordnet table, whose lemmas are in its last column."""
+    entries = (line.split("\t") for _, line in lines(path) if not line.startswith("#"))
+    return {word for row in entries if len(row) < 3 or row[1].endswith("lemma") for word in fold(row[-1]).split()}

@@ -1,0 +1,52 @@
+"""Turns labelled posts into rows for the ranker, by reading them just as the normalizer will."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unslang.casing import lower
+from unslang.choosing import feature_rows
+from unslang.features import FEATURES
+from unslang.normalizer import Normalizer
+from unslang.options import Options
+from unslang.pack import Pack
+from unslang.training.corpora import Post
+from unslang.training.evaluation import is_left_out
+
+
+@dataclass(frozen=True)
+class Examples:
+    rows: NDArray[np.uint8]
+    right: NDArray[np.bool_]
+    weight: float
+
+
+def in_lower_case(post: Post) -> Post:
+    return [(lower(raw), to and lower(to)) for raw, to in post]
+
+
+def examples(pack: Pack, posts: Sequence[Post], weight: float = 1.0) -> Examples:
+    """`pack` must not have learned from `posts`, or its counts give the answers away."""
+    posts = [post for post in posts if any(to is not None for _, to in post)]
+    normalizer = Normalizer(Options(lang=pack.manifest.lang), packs=[pack])
+    results, groups = normalizer.read((" ".join(raw for raw, _ in post), None) for post in posts)
+    post_of = {id(result): post for result, post in zip(results, posts, strict=True)}
+    same_case = str if pack.manifest.recases else lower
+    sites, right = [], []
+    for site in next(iter(groups.values())):
+        post, text = post_of[id(site.result)], site.result.text
+        starts = [0, *accumulate(len(raw) + 1 for raw, _ in post)]
+        first, last = (bisect_right(starts, position) - 1 for position in (site.start, site.end - 1))
+        tokens = post[first : last + 1]
+        if not site.candidates or any(to is None or is_left_out(pack, raw, to) for raw, to in tokens):
+            continue
+        wanted = same_case(" ".join(to for _, to in tokens if to)).strip("'")
+        before, after = text[starts[first] : site.start], text[site.end : starts[last + 1] - 1]
+        sites.append(site)
+        right += [same_case(before + candidate.to + after).strip("'") == wanted for candidate in site.candidates]
+    rows = feature_rows(pack, sites) if sites else np.zeros((0, len(FEATURES)), np.uint8)
+    return Examples(rows, np.array(right, bool), weight)

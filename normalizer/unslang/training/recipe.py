@@ -1,0 +1,44 @@
+"""What a pack is built from."""
+
+import tomllib
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from unslang.errors import CorpusError
+from unslang.pack import Conventions
+
+_FILE_FIELDS = ("corpus", "word_pairs", "study_pairs", "labels", "text", "names", "vocabulary", "never_write")
+
+
+class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
+    lang: str
+    corpus: list[str] = []
+    """Labelled posts: `.norm` files and sentence pairs."""
+    word_pairs: list[str] = []
+    study_pairs: list[str] = []
+    """Word pairs that only teach the character-edit model: none of them becomes an entry."""
+    labels: list[str] = []
+    text: list[str] = []
+    """Raw posts, one a line, for word and pair counts."""
+    names: list[str] = []
+    vocabulary: list[str] = []
+    enchant: list[str] = []
+    regional: list[str] = []
+    """Enchant dictionaries of other regions, whose spellings are never changed."""
+    never_write: list[str] = []
+    conventions: Conventions = Conventions()
+    threshold: float = 0.5
+
+
+def read_recipe(path: Path, data: Path) -> Recipe:
+    """In a recipe, `./name` is beside the recipe, and any other relative path is under `data`."""
+    try:
+        recipe = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), Recipe)
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, msgspec.ValidationError) as error:
+        raise CorpusError(f"{path} is not a recipe: {error}") from None
+    for field in _FILE_FIELDS:
+        names = getattr(recipe, field)
+        setattr(recipe, field, [str((path.parent if name.startswith("./") else data) / name) for name in names])
+    return recipe

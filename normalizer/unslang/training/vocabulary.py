@@ -1,0 +1,61 @@
+"""Decides which words are standard, from word lists and Enchant, and looks up how common they are."""
+
+import math
+from collections.abc import Container, Iterable
+from pathlib import Path
+
+import regex
+import wordfreq
+from rapidfuzz.distance import OSA
+
+from unslang.errors import OptionError
+from unslang.lexicon import ZIPF_STEPS, Standing
+from unslang.spelling import sound
+from unslang.training.corpora import read_words
+from unslang.training.recipe import Recipe
+from unslang_filters import VocabularyError
+from unslang_filters.vocabulary import open_hunspell
+
+_WORD = regex.compile(r"[\p{L}\p{M}]+(?:'\p{L}+)?")
+_MOST_WORDS = 320_000
+
+
+def zipf(share: float) -> int:
+    return max(round((math.log10(share) + 9) * ZIPF_STEPS), 1)
+
+
+def general_frequencies(lang: str) -> dict[str, int]:
+    """Word frequencies from the wordfreq package, commonest first; none if it lacks the language."""
+    # It files Croatian, Serbian and Bosnian together, and Norwegian under Bokmål.
+    code = {"hr": "sh", "sr": "sh", "bs": "sh", "no": "nb", "tl": "fil"}.get(base := lang.split("-")[0], base)
+    if code not in wordfreq.available_languages():
+        return {}
+    shares = list(wordfreq.get_frequency_dict(code).items())[:_MOST_WORDS]
+    return {word: zipf(share) for word, share in shares if _WORD.fullmatch(word)}
+
+
+def standings(recipe: Recipe, words: Iterable[str], nonstandard: Container[str]) -> dict[str, Standing]:
+    """Every word of the recipe's lists, and those of `words` that its dictionaries accept."""
+    found = {word: Standing.COMMON for name in recipe.vocabulary for word in sorted(read_words(Path(name))) if _WORD.fullmatch(word)}
+    try:
+        home = [open_hunspell(tag) for tag in recipe.enchant]
+        abroad = [open_hunspell(tag) for tag in recipe.regional]
+    except VocabularyError as error:
+        raise OptionError(str(error)) from None
+    for word in words:
+        if word in found or not _WORD.fullmatch(word):
+            continue
+        if any(dictionary.check(word) for dictionary in home):
+            found[word] = Standing.COMMON
+        elif len(word) > 2 and any(dictionary.check(word.upper()) for dictionary in home):
+            found[word] = Standing.PROPER
+        elif len(word) > 3 and word not in nonstandard and any(dictionary.check(word) for dictionary in abroad):
+            found[word] = Standing.REGIONAL
+    # What is merely missing from the home dictionary (`fangirl`) is no regional spelling.
+    by_sound: dict[str, list[str]] = {}
+    for word in [word for word, standing in found.items() if standing == Standing.COMMON and abroad]:
+        by_sound.setdefault(sound(word), []).append(word)
+    for word in [word for word, standing in found.items() if standing == Standing.REGIONAL]:
+        if not any(OSA.distance(word, other) <= 2 and other[:3] == word[:3] for other in by_sound.get(sound(word), ())):
+            found[word] = Standing.COMMON
+    return found
