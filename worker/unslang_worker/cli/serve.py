@@ -31,18 +31,20 @@ def run(args: argparse.Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     # Uvicorn finishes its requests and then raises the signal again, which would make the status 143.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with _bind(web) as listener, open_decisions(load(DictionarySettings, args)) as decisions:
+    with bind(web) as listener, open_decisions(load(DictionarySettings, args)) as decisions:
         desk = Desk(decisions, text)
         desk.warm_up()
         config = uvicorn.Config(
             create_app(desk, web),
             http="h11",  # Unlike httptools, it limits the size of a request's headers.
             ws="none",
+            lifespan="off",
             log_config=None,
             log_level="warning",
             access_log=False,
             proxy_headers=False,
             server_header=False,
+            timeout_keep_alive=75,  # Longer than a proxy's usual 60 s, so the proxy closes first.
             timeout_graceful_shutdown=5,
         )
         decisions.keep_in_sync()
@@ -57,7 +59,8 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _bind(web: WebSettings) -> socket.socket:
+def bind(web: WebSettings) -> socket.socket:
+    """A socket on the settings' address. Refuses any but loopback unless there is a token."""
     try:
         found = socket.getaddrinfo(
             web.host or None, web.port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE

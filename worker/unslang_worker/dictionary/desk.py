@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 
 from msgspec import Struct, structs
 
@@ -56,11 +55,13 @@ class Preview(Struct, frozen=True):
 class Desk:
     """Safe to share between threads."""
 
-    def __init__(self, decisions: Decisions, settings: TextSettings) -> None:
+    def __init__(
+        self, decisions: Decisions, settings: TextSettings, normalizer: Normalizer | None = None
+    ) -> None:
         self.decisions = decisions
-        self._pipeline = Pipeline(settings)
+        self._pipeline = Pipeline(settings, normalizer=normalizer)
         self._base = self._pipeline.normalizer
-        self._turn = threading.Lock()
+        self._swapping = threading.Lock()
         self.languages = self._base.languages
         self.catalogue = Catalogue(decisions.store, self._base)
 
@@ -70,18 +71,16 @@ class Desk:
             raise NoQueueError("the review queue lives in Redis: give --redis-url or set UNSLANG_REDIS_URL")
         return self.decisions.queue
 
-    @contextmanager
-    def pipeline(self) -> Iterator[Pipeline]:
-        """The pipeline with every decision so far, for one thread at a time."""
-        with self._turn:
+    def pipeline(self) -> Pipeline:
+        """The pipeline, with every decision so far."""
+        with self._swapping:
             self._pipeline.use(self.decisions.store.dictionary())
-            yield self._pipeline
+        return self._pipeline
 
     def warm_up(self) -> None:
         """Load now what the first requests would otherwise wait for."""
         self.catalogue.page(limit=1)
-        with self.pipeline() as pipeline:
-            pipeline.normalizer.normalize("u r gr8")
+        self.pipeline().normalizer.normalize("u r gr8")
 
     def waiting(self, where: QueueFilter, start: int = 0, limit: int = 50) -> WaitingPage:
         while True:
@@ -93,8 +92,8 @@ class Desk:
                 break
             self.queue.mark(late, decided=True)
         rows = [row for row in page.rows if not decision_for(self._base.dictionary, row.lang, row.word)]
-        with self.pipeline() as pipeline:
-            return WaitingPage([_waiting_word(row, pipeline.normalizer) for row in rows], page.next)
+        normalizer = self.pipeline().normalizer
+        return WaitingPage([_waiting_word(row, normalizer) for row in rows], page.next)
 
     def every_waiting(self, where: QueueFilter, page_size: int) -> Iterator[WaitingWord]:
         start: int | None = 0
@@ -106,25 +105,23 @@ class Desk:
     def warnings(self, entries: Sequence[Entry]) -> list[str]:
         """One for each replacement of a standard word, which would change posts that were fine."""
         warnings = []
-        with self._turn:
-            for entry in entries:
-                if entry.decision and entry.decision.action == "replace":
-                    standard = [tag for tag in self._scope(entry) if self._is_standard(entry.word, tag)]
-                    if standard and entry.decision.to != entry.word:
-                        warnings.append(
-                            f"{entry.word!r} is standard in {', '.join(standard)}, "
-                            f"and every use of it would become {entry.decision.to!r}"
-                        )
+        for entry in entries:
+            to = entry.decision and entry.decision.to
+            if to and to != entry.word:
+                standard = ", ".join(tag for tag in self._scope(entry) if self._is_standard(entry.word, tag))
+                if standard:
+                    warnings.append(
+                        f"{entry.word!r} is standard in {standard}; every use would become {to!r}"
+                    )
         return warnings
 
     def preview(self, entry: Entry) -> Preview:
         """What `entry` would do. Changes nothing."""
         entry = checked(entry)
         current = self.decisions.store.get(entry.lang, entry.word)
-        examples = self._examples(entry)
-        with self.pipeline() as pipeline:
-            notes = list(self._notes(entry, pipeline.normalizer.dictionary))
-            effects = _effects(entry, examples, pipeline.normalizer)
+        normalizer = self.pipeline().normalizer
+        notes = list(self._notes(entry, normalizer.dictionary))
+        effects = _effects(entry, self._examples(entry), normalizer)
         if current.decision and current.decision != entry.decision:
             notes.append(f"this replaces the decision by {current.author}: {describe(current.decision)}")
         return Preview(self.warnings([entry]), notes, effects, current.version if current.decision else 0)

@@ -11,7 +11,7 @@ from msgspec import Struct
 from unslang import Result
 from unslang.dictionary import fold
 from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
-from unslang_worker.dictionary.examples import sighting
+from unslang_worker.dictionary.examples import readable, sighting
 from unslang_worker.dictionary.settings import DictionarySettings
 
 Sort = Literal["posts", "growth"]
@@ -136,5 +136,5 @@ def _row(
     key: str, posts: int, capitalized: int, last_day: int, day_before: int, first: int, last: int, *texts: str
 ) -> QueueRow:
     lang, _, word = key.partition("\t")
-    examples = list(dict.fromkeys(texts))[:5]
+    examples = list(dict.fromkeys(map(readable, texts)))[:5]
     return QueueRow(lang, word, posts, capitalized / posts, last_day, day_before, first, last, examples)

@@ -47,11 +47,8 @@ class Guard:
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        if scope["type"] == "lifespan":
-            await self._app(scope, receive, send)
-        else:
-            refusal = None if scope["path"] in PROBES else self._refusal(scope)
-            await (refusal or self._app)(scope, receive, send_with_headers)
+        refusal = None if scope["path"] in PROBES else self._refusal(scope)
+        await (refusal or self._app)(scope, receive, send_with_headers)
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)

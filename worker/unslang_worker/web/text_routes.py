@@ -1,5 +1,6 @@
 """Routes that work on text, and change nothing."""
 
+import json
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -7,7 +8,6 @@ from fastapi.concurrency import run_in_threadpool
 from msgspec import Raw, Struct
 
 from unslang import Explanation, Result
-from unslang.errors import OptionError
 from unslang_worker.dictionary.desk import Desk
 from unslang_worker.web.exchange import (
     MAX_BULK_BYTES,
@@ -21,8 +21,8 @@ from unslang_worker.web.exchange import (
 
 MAX_POSTS = 10_000
 MAX_EXPLAINED_LENGTH = 25_000
-_POSTS_A_TURN = 500
-"""Between turns, other requests get the pipeline."""
+_QUICK_BYTES = 8_000
+"""Up to here, handing the work to a thread would take about as long as doing it."""
 
 router = APIRouter(tags=["text"])
 
@@ -62,8 +62,9 @@ class Text(Struct, forbid_unknown_fields=True):
 @router.post("/normalize", **documented(Records, Posts))
 async def normalize(request: Request) -> Response:
     """Normalize posts with the dictionary as it is now. One unusable post refuses the whole request."""
-    body = await read_body(request, MAX_BULK_BYTES)
-    records = await run_in_threadpool(_records, request.app.state.desk, body)
+    desk, body = request.app.state.desk, await read_body(request, MAX_BULK_BYTES)
+    quick = len(body) <= _QUICK_BYTES
+    records = _records(desk, body) if quick else await run_in_threadpool(_records, desk, body)
     return Response(records, media_type="application/json")
 
 
@@ -72,31 +73,28 @@ def explain(body: Annotated[Text, json_body(Text)], desk: TheDesk) -> Response:
     """Normalize one text, and say what became of each token and why."""
     if len(body.text) > MAX_EXPLAINED_LENGTH:
         raise HTTPException(413, f"only texts of up to {MAX_EXPLAINED_LENGTH:,} characters are explained")
-    with desk.pipeline() as pipeline:
-        return reply(pipeline.normalizer.explain(body.text, body.lang))
+    return reply(desk.pipeline().normalizer.explain(body.text, body.lang))
 
 
 def _records(desk: Desk, body: bytes) -> bytes:
-    posts = decode(body, _RawPosts).posts
+    posts = _split(body)
     if len(posts) > MAX_POSTS:
         raise HTTPException(413, f"a request takes up to {MAX_POSTS:,} posts; send them in parts")
-    records: list[bytes] = []
-    skipped: list[int] = []
-    for start in range(0, len(posts), _POSTS_A_TURN):
-        turn_records, turn_skipped = _take_turn(desk, posts, start)
-        records += turn_records
-        skipped += turn_skipped
-    return b'{"posts":[%b]%b}' % (b",".join(records), b',"skipped":%a' % skipped if skipped else b"")
-
-
-def _take_turn(desk: Desk, posts: list[Raw], start: int) -> tuple[list[bytes], list[int]]:
-    messages = [bytes(post) for post in posts[start : start + _POSTS_A_TURN]]
-    with desk.pipeline() as pipeline:
-        batch = pipeline.process(messages, lambda index: str(start + index + 1))
+    batch = desk.pipeline().process([bytes(post) for post in posts], lambda index: str(index + 1))
     if batch.rejections:
         first = batch.rejections[0]
-        message = f"posts[{start + first.index}]: {first.detail}"
-        raise (
-            HTTPException(413, message) if first.reason in ("too-long", "too-large") else OptionError(message)
-        )
-    return list(filter(None, batch.records)), [start + skip.index for skip in batch.skips]
+        status = 413 if first.reason in ("too-long", "too-large") else 422
+        raise HTTPException(status, f"posts[{first.index}]: {first.detail}")
+    skipped = b',"skipped":%a' % [skip.index for skip in batch.skips] if batch.skips else b""
+    return b'{"posts":[%b]%b}' % (b",".join(filter(None, batch.records)), skipped)
+
+
+def _split(body: bytes) -> list[Raw]:
+    try:
+        return decode(body, _RawPosts).posts
+    except HTTPException as refusal:
+        # msgspec refuses the lone surrogate of a cut-off emoji, which must not cost the post.
+        try:
+            return [Raw(json.dumps(post).encode()) for post in json.loads(body)["posts"]]
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise refusal from None

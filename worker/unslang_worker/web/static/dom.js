@@ -18,9 +18,10 @@ export function button(label, onclick, { key, kind, title = "" } = {}) {
   return h(selector, { type: "button", onclick, title }, key && h("kbd", { ariaHidden: "true" }, key), label);
 }
 
-/** `choices` maps each value to its label. */
+/** `choices` maps each value to its label. Numbers need a Map: an object would move them to the front. */
 export function select(name, label, choices) {
-  const options = Object.entries(choices).map(([value, text]) => h("option", { value }, text));
+  const pairs = choices instanceof Map ? [...choices] : Object.entries(choices);
+  const options = pairs.map(([value, text]) => h("option", { value }, text));
   return h("select", { name, ariaLabel: label }, options);
 }
 
@@ -57,17 +58,15 @@ export function filterBar(controls, onchange) {
   }, 120);
   form.oninput = changed;
   // Letters are commands on some pages, so a control lets go of the keyboard once it has been used.
-  form.onchange = ({ target }) => target.options && !keyboardOn(target) && target.blur();
-  form.onkeydown = (event) => {
-    if (event.key === "Enter" && event.target.name) event.target.blur();
-    if (event.key === "Escape") event.target.blur();
-    if (event.key.startsWith("Arrow")) stepped.add(event.target);
-  };
+  let byMouse = false;
+  form.addEventListener("pointerdown", () => (byMouse = true));
+  form.addEventListener("change", ({ target }) => byMouse && target.blur());
+  form.addEventListener("keydown", ({ key, target }) => {
+    byMouse = false;
+    if (key === "Escape" || (key === "Enter" && target.type === "search")) target.blur();
+  });
   return { form, values };
 }
-
-const stepped = new WeakSet();
-const keyboardOn = (control) => stepped.delete(control);
 
 /** Shows a modal dialog, which removes itself when it closes. */
 export function dialog(title, content, onsubmit, submit) {

@@ -71,7 +71,7 @@ export class Row {
     Object.assign(input, { oninput: preview, placeholder: "Type the standard form", required: true });
     const cancel = button("Cancel", () => this.stopEditing(), { key: "esc" });
     const form = h("form", {}, input, save, cancel);
-    form.onkeydown = (event) => event.key === "Escape" && this.stopEditing();
+    form.addEventListener("keydown", (event) => event.key === "Escape" && this.stopEditing());
     form.onsubmit = (event) => {
       event.preventDefault();
       if (input.value.trim()) this.page.decide([this], "replace", input.value.trim());
@@ -94,20 +94,16 @@ const once = (event) => event.detail < 2;
 
 function summary(item) {
   const rise = item.last_day - item.day_before;
-  const days = `${number(item.last_day)} in the last day, ${number(item.day_before)} the day before`;
   const isNew = Date.now() / 1000 - item.first_seen < 86400;
-  const trend = isNew ? "new" : rise ? `${rise > 0 ? "▲" : "▼"} ${number(Math.abs(rise))}` : "steady";
+  const days = `${number(item.last_day)} today, ${number(item.day_before)} yesterday`;
+  const trend = isNew ? "▲ new today" : `${["▼ ", "", "▲ "][Math.sign(rise) + 1]}${days}`;
+  const title = `${counted(item.last_day, "post")} in the last day, and ${number(item.day_before)} in the day before`;
   return h(
     "div.summary",
     {},
     h("h2", {}, h("bdi.word", {}, item.word), " ", language(item.lang)),
-    h(
-      "p",
-      {},
-      h("strong", {}, counted(item.posts, "post")),
-      " ",
-      h(isNew || rise > 0 ? "span.trend.rising" : "span.trend", { title: days }, trend),
-    ),
+    h("p", {}, counted(item.posts, "post")),
+    h(isNew || rise > 0 ? "p.trend.rising" : "p.trend", { title }, trend),
     h(
       "p.muted",
       { title: "Words that are mostly capitalized are often names" },

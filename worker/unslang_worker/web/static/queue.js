@@ -52,7 +52,7 @@ class Queue {
         select("sort", "Order", { posts: "Most posts", growth: "Fastest growing" }),
         select("lang", "Language", languageChoices(status)),
         select("case", "Letter case", { "": "Any case", lower: "Mostly lower case", capitalized: "Likely names" }),
-        select("min_posts", "Least posts", { "": "Any count", 2: "2+ posts", 5: "5+ posts", 20: "20+ posts" }),
+        select("min_posts", "Least posts", new Map([["", "Any count"], ...[2, 5, 20].map((n) => [n, `${n}+ posts`])])),
         select("new", "First seen", { "": "Any age", true: "New today" }),
         button("Refresh", () => this.reload()),
       ],

@@ -67,7 +67,7 @@ export function startShell(path) {
   const author = element("author");
   author.value = localStorage.getItem("author") ?? "";
   author.oninput = () => localStorage.setItem("author", author.value.trim().toWellFormed());
-  author.onkeydown = (event) => event.key === "Enter" && author.blur();
+  author.addEventListener("keydown", (event) => event.key === "Enter" && author.blur());
   setInterval(() => document.hidden || refreshStatus(), 3000);
   return refreshStatus();
 }

@@ -20,7 +20,7 @@ function edits({ explanation: { result, tokens } }) {
   const rows = result.edits.map((edit) => {
     const token = tokens.find(({ start, end }) => start <= edit.start && edit.start < end);
     const others = (token?.candidates ?? []).filter(({ to }) => to.toLowerCase() !== edit.to.toLowerCase());
-    const also = others.slice(0, 3).map(({ to, confidence }) => `${to} ${percent(confidence)}`);
+    const also = others.filter(({ confidence }) => confidence >= 0.01).map(({ to, confidence }) => `${to} ${percent(confidence)}`);
     const becomes = edit.to.trim() ? h("bdi.to", {}, edit.to) : h("span.muted", {}, "removed");
     return h(
       "tr",
@@ -53,7 +53,7 @@ function untouched({ explanation: { result } }) {
 
 export const PANELS = [
   { title: "Result", render: result },
-  { title: "Edits", render: edits },
   { title: "Unknown words", render: unknown },
+  { title: "Edits", render: edits },
   { title: "Not words to fix", render: untouched },
 ];

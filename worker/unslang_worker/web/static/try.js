@@ -5,7 +5,7 @@ import { debounce, fill, h, select, turns } from "./dom.js";
 import { failed, languageChoices } from "./format.js";
 import { PANELS } from "./try-panels.js";
 
-const SAMPLE = "@sam u r gr8!! sooo happy 2 c ur new place, c u tmrw 😍 #BestDayEver it's so skibidi";
+const SAMPLE = "@sam u r gr8!! sooo happy w ur new place, see u tmrw 😍 #BestDayEver so skibidi";
 
 export function tryPage(main, status) {
   const input = h("textarea.post", { rows: 3, dir: "auto", ariaLabel: "A post", placeholder: "Type or paste a post" });

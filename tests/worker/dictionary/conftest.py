@@ -1,0 +1,1 @@
+from tests.worker.dictionary.support import client, redis_server, settings  # noqa: F401

@@ -1,0 +1,137 @@
+import json
+import os
+import pty
+import select
+import subprocess
+import sys
+from dataclasses import replace as with_settings
+
+import pytest
+
+from tests.worker.dictionary.support import clean_environment, eventually, flags, own_redis, sightings
+from unslang import Decision
+from unslang_worker.cli.main import main
+from unslang_worker.dictionary import desk
+from unslang_worker.dictionary.decisions import open_decisions
+from unslang_worker.dictionary.live import LiveDictionary
+from unslang_worker.dictionary.queue import ReviewQueue
+from unslang_worker.pipeline import Pipeline
+
+
+@pytest.fixture
+def unslang(settings, capsys, monkeypatch, normalizer):
+    for name in os.environ.keys() - clean_environment().keys():
+        monkeypatch.delenv(name)
+    monkeypatch.setattr(desk, "Pipeline", lambda text, **_: Pipeline(text, normalizer=normalizer))
+
+    def run(*arguments, status=0, settings=settings):
+        assert main([*map(str, arguments), *flags(settings)]) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def entries(settings):
+    with open_decisions(settings) as decisions:
+        return decisions.store.dictionary().entries
+
+
+def test_set_reaches_a_running_worker_and_is_in_the_history(unslang, settings):
+    with LiveDictionary(settings) as live:
+        unslang("dictionary", "set", "Zorp", "sleep", "--lang", "en", "--author", "ana")
+        eventually(lambda: live.dictionary.entries == {"en": {"zorp": Decision("replace", "sleep")}})
+    assert "ana" in unslang("dictionary", "history", "zorp").out
+    unslang("dictionary", "remove", "zorp")
+    assert entries(settings) == {"en": {}}
+    unslang("dictionary", "undo")
+    assert "zorp" in entries(settings)["en"]
+    unslang("dictionary", "rollback", 0)
+    assert entries(settings) == {"en": {}}
+
+
+def test_set_warns_about_a_standard_word_and_a_dry_run_saves_nothing(unslang, settings):
+    assert "'house' is standard" in unslang("dictionary", "set", "house", "home", "--dry-run").err
+    assert entries(settings) == {}
+
+
+def test_the_list_shows_a_shipped_form_as_overruled(unslang):
+    unslang("dictionary", "set", "gr8", "--action", "word")
+    own, shipped, *_ = json.loads(unslang("dictionary", "list", "gr8", "--lang", "en", "--json").out)[
+        "entries"
+    ]
+    assert (own["origin"], shipped["to"], shipped["overruled"]) == ("own", "great", True)
+
+
+def test_import_is_all_or_nothing_and_normalize_reads_the_export(unslang, settings, tmp_path, capsys):
+    file = tmp_path / "words.csv"
+    file.write_text(f"zorp,sleep\nblorp,{'x' * 501}\n")
+    assert "line 2" in unslang("dictionary", "import", file, status=2).err
+    file.write_text("zorp,sleep\nblorp,=1+1\n")
+    assert "2 of 2 entries" in unslang("dictionary", "import", file, "--dry-run").out
+    assert entries(settings) == {}
+    unslang("dictionary", "import", file)
+    unslang("dictionary", "export", file)
+    assert "'=1+1" in file.read_text()
+    assert "Nothing to change" in unslang("dictionary", "import", file).out
+    (tmp_path / "posts.txt").write_text("I need to zorp now\n")
+    assert main(["normalize", str(tmp_path / "posts.txt"), "--dictionary", str(file)]) == 0
+    assert capsys.readouterr().out == "I need to sleep now\n"
+
+
+def test_a_decision_is_saved_while_redis_is_down_and_published_later(unslang, tmp_path):
+    with own_redis(tmp_path) as (server, settings):
+        server.kill()
+        assert (
+            "don't have it yet" in unslang("dictionary", "set", "zorp", "x", settings=settings, status=1).err
+        )
+        server.start()
+        unslang("dictionary", "sync", settings=settings)
+        with LiveDictionary(settings) as live:
+            assert live.require().version == 1
+
+
+def test_review_lists_and_marks_words_and_says_when_it_has_no_redis(unslang, settings):
+    ReviewQueue(settings).add(sightings("zorp", 3) + sightings("blorp", 2) + sightings("glorp", 1))
+    assert [line.split()[0] for line in unslang("review", "--min-posts", 2).out.splitlines()[1:]] == [
+        "zorp",
+        "blorp",
+    ]
+    assert "not in the queue" in unslang("review", "mark", "name", "zorp", "typo", status=2).err
+    unslang("review", "mark", "name", "zorp", "Blorp")
+    assert [row["word"] for row in json.loads(unslang("review", "list", "--json").out)["words"]] == ["glorp"]
+    assert "--redis-url" in unslang("review", settings=with_settings(settings, redis_url=None), status=2).err
+
+
+def test_review_in_a_terminal_takes_one_key_a_word(settings):
+    posts = sightings("zorp", 3) + sightings("blorp", 2) + sightings("glorp", 1)
+    posts[0].text += " \x1b[2J"
+    ReviewQueue(settings).add(posts)
+    keyboard, terminal = pty.openpty()
+    command = [sys.executable, "-m", "unslang_worker", "review", *flags(settings)]
+    process = subprocess.Popen(
+        command, stdin=terminal, stdout=terminal, stderr=terminal, env=clean_environment()
+    )
+    screen = b""
+
+    def answer(prompt, keys):
+        nonlocal screen
+        start = len(screen)
+        while prompt not in screen[start:]:
+            assert select.select([keyboard], [], [], 60)[0], screen
+            screen += os.read(keyboard, 4096)
+        os.write(keyboard, keys)
+
+    try:
+        for key in (b"i", b"u", b"r"):
+            answer(b"q quit", key)
+        answer(b"Replace with:", b"sleep\n")
+        for key in (b"s", b"n", b"q"):
+            answer(b"q quit", key)
+        answer(b"2 decided, 1 skipped, 1 waiting", b"")
+        assert process.wait(60) == 0
+    finally:
+        process.kill()
+        os.close(keyboard)
+        os.close(terminal)
+    assert b"\x1b[2J" not in screen
+    assert entries(settings) == {"en": {"zorp": Decision("replace", "sleep"), "glorp": Decision("name")}}

@@ -1,0 +1,167 @@
+from dataclasses import replace as with_settings
+
+import pytest
+
+from tests.worker.dictionary.support import decide, eventually, own_redis, replace
+from unslang_worker.dictionary.cache import MAX_STEP_ENTRIES
+from unslang_worker.dictionary.connection import RedisUnavailableError
+from unslang_worker.dictionary.decisions import open_decisions
+from unslang_worker.dictionary.entries import Entry
+from unslang_worker.dictionary.live import LiveDictionary
+
+
+def english(dictionary):
+    return {word: decision.to for word, decision in dictionary.entries.get("en", {}).items()}
+
+
+def key(settings):
+    return f"{settings.redis_prefix}:dictionary"
+
+
+def sync(settings):
+    with open_decisions(settings) as decisions:
+        decisions.sync(verify=True)
+        assert decisions.problem is None
+        return decisions.store.dictionary()
+
+
+def test_an_empty_redis_is_version_zero_unless_told_to_wait(settings):
+    with (
+        LiveDictionary(settings) as live,
+        LiveDictionary(with_settings(settings, wait_for_dictionary=True)) as waiting,
+    ):
+        assert live.require().version == 0
+        with pytest.raises(RedisUnavailableError, match="no dictionary"):
+            waiting.require()
+        decide(settings, replace("a", "1"))
+        assert waiting.wait_ready(30)
+        assert english(waiting.dictionary) == {"a": "1"}
+
+
+def test_small_changes_arrive_without_a_reload_and_share_other_languages(settings):
+    decide(settings, replace("a", "1"), replace("x", "y", "ms"))
+    with LiveDictionary(settings) as live:
+        first = live.require()
+        decide(settings, replace("b", "2"))
+        decide(settings, Entry("en", "a", None))
+        eventually(lambda: live.dictionary.version == 3)
+        assert (english(first), english(live.dictionary)) == ({"a": "1"}, {"b": "2"})
+        assert live.dictionary.entries["ms"] is first.entries["ms"]
+
+
+def test_a_change_too_large_for_a_step_arrives_whole(settings):
+    decide(settings, replace("a", "1"))
+    with LiveDictionary(settings) as live:
+        live.require()
+        decide(settings, Entry("en", "a", None), *(replace(f"w{n}", "x") for n in range(MAX_STEP_ENTRIES)))
+        eventually(lambda: live.dictionary.version == 2)
+        assert live.status().entries == MAX_STEP_ENTRIES
+
+
+def test_an_emptied_redis_is_refilled_and_the_worker_never_falls_back(settings, client):
+    decide(settings, replace("a", "1"))
+    with LiveDictionary(settings) as live, open_decisions(settings) as decisions:
+        snapshot = live.require()
+        client.delete(key(settings))
+        eventually(lambda: not live.status().in_sync)
+        assert live.status().redis_up
+        decisions.keep_in_sync()
+        eventually(lambda: live.status().in_sync)
+        assert live.dictionary is snapshot
+
+
+def test_an_older_backup_of_redis_is_not_followed(settings, client):
+    decide(settings, replace("a", "1"))
+    backup = client.dump(key(settings))
+    decide(settings, replace("a", "2"))
+    with LiveDictionary(settings) as live:
+        live.require()
+        client.restore(key(settings), 0, backup, replace=True)
+        eventually(lambda: "older" in (live.status().problem or ""))
+        assert english(live.dictionary) == {"a": "2"}
+        sync(settings)
+        eventually(lambda: live.status().in_sync)
+
+
+@pytest.mark.parametrize("junk", [b"\xff", b"{}", b'{"decision":{"action":"replace"},"author":"","time":1}'])
+def test_a_bad_entry_is_counted_and_skipped_until_it_is_mended(settings, client, junk):
+    decide(settings, replace("a", "1"), replace("b", "2"))
+    client.hset(key(settings), "en\ta", junk)
+    with LiveDictionary(settings) as live:
+        assert english(live.require()) == {"b": "2"}
+        assert (live.status().bad_entries, live.status().in_sync) == (1, False)
+        sync(settings)
+        eventually(lambda: live.status().in_sync)
+        assert (english(live.dictionary), live.status().bad_entries) == ({"a": "1", "b": "2"}, 0)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda client, key: client.set(key, "junk"),
+        lambda client, key: client.hset(key, "head", "junk"),
+        lambda client, key: client.hset(key, "junk", "junk"),
+        lambda client, key: client.hdel(key, "en\ta"),
+    ],
+)
+def test_a_damaged_cache_costs_a_running_worker_nothing_and_is_mended(settings, client, damage):
+    decide(settings, replace("a", "1"))
+    with LiveDictionary(settings) as live:
+        live.require()
+        damage(client, key(settings))
+        eventually(lambda: not live.status().in_sync)
+        assert english(live.dictionary) == {"a": "1"}
+        decide(settings, replace("b", "2"))
+        eventually(lambda: live.status().in_sync)
+        assert english(live.dictionary) == {"a": "1", "b": "2"}
+
+
+def test_a_newer_format_is_refused_and_not_overwritten(settings, client):
+    client.hset(key(settings), "head", '{"format":2}')
+    with LiveDictionary(settings) as live, pytest.raises(RedisUnavailableError, match="upgrade unslang"):
+        live.require()
+    with open_decisions(settings) as decisions:
+        decisions.decide([replace("a", "1")], "ana")
+        assert "upgrade unslang" in decisions.problem
+    assert client.hgetall(key(settings)) == {b"head": b'{"format":2}'}
+
+
+def test_a_worker_waits_for_an_absent_redis_and_outlives_a_frozen_one(tmp_path):
+    with own_redis(tmp_path) as (server, settings):
+        server.kill()
+        with LiveDictionary(settings) as live:
+            with pytest.raises(RedisUnavailableError, match=str(server.port)):
+                live.require()
+            assert not live.status().ready
+            server.start()
+            decide(settings, replace("a", "1"))
+            eventually(lambda: live.dictionary.version == 1)
+            server.freeze()
+            eventually(lambda: not live.status().redis_up)
+            assert (live.status().ready, english(live.dictionary)) == (True, {"a": "1"})
+            server.thaw()
+            eventually(lambda: live.status().in_sync)
+
+
+def test_a_new_store_takes_over_a_filled_redis(settings, tmp_path):
+    decide(settings, replace("a", "1"), author="ana")
+    new = with_settings(settings, store=str(tmp_path / "new.db"))
+    assert decide(new, replace("b", "2"), author="ben").version == 2
+    with LiveDictionary(settings) as live, open_decisions(new) as decisions:
+        assert english(live.require()) == {"a": "1", "b": "2"}
+        assert decisions.store.get("en", "a").author == "ana"
+
+
+def test_two_stores_that_drifted_apart_merge_and_come_to_rest(settings, tmp_path):
+    other = with_settings(settings, store=str(tmp_path / "other.db"))
+    decide(settings, replace("both", "old"), replace("gone", "x"))
+    sync(other)
+    decide(with_settings(other, redis_url=None), replace("theirs", "1"), replace("both", "earlier"))
+    decide(settings, replace("ours", "2"), replace("both", "later"))
+    decide(settings, Entry("en", "gone", None))
+    with LiveDictionary(settings) as live:
+        live.require()
+        merged = sync(other)
+        assert english(merged) == {"both": "later", "theirs": "1", "ours": "2"}
+        assert [sync(each) for each in (settings, other, settings)] == [merged] * 3
+        eventually(lambda: live.dictionary == merged)
