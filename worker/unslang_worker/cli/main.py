@@ -19,6 +19,9 @@ COMMANDS = {
     "dictionary": "list, change, import and export your own entries",
     "train": "build a language pack",
     "evaluate": "score a pack on a labelled file",
+    "digest": "group posts into topics, and describe each",
+    "transliterate": "write Latin letters in Kannada or Telugu script",
+    "gloss": "translate posts word by word into Kannada or Telugu",
 }
 
 
