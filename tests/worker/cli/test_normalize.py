@@ -106,10 +106,28 @@ def test_a_table_keeps_its_cells_and_delimiter_and_gains_columns(normalize):
     assert second[:4] == ["en", "", "8", ""]
 
 
+def test_a_rows_record_keeps_every_cell(normalize):
+    run = normalize("posts.csv", "text,tag,tag\nhello,a,b\n", "--to", "jsonl")
+    assert json.loads(run.out)["post"] == {"text": "hello", "tag.2": "a", "tag.3": "b"}
+
+
 def test_a_table_without_a_header_is_read_by_column_number(normalize):
     assert "--text-field" in normalize("posts.tsv", "positive\tu r gr8\n").err
     run = normalize("posts.tsv", "positive\tu r gr8\n", "--text-field", "2")
     assert run.out == "positive\tu r gr8\tyou are great\ten\t\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "texts"),
+    [
+        ("1,hello\n2,there\n1,2\n", ["--text-field", "2"], ["hello", "there", "2"]),
+        ("Tweet\ndate,text\ntoday,hello\n", [], ["hello"]),
+        ("tweet\nnice, post\ntweet\n", [], ["nice, post", "tweet"]),
+    ],
+)
+def test_neither_a_row_nor_a_title_is_taken_for_the_header(normalize, content, flags, texts):
+    run = normalize("posts.csv", content, "--to", "jsonl", *flags)
+    assert [json.loads(line)["text"] for line in run.out.splitlines()] == texts
 
 
 def test_commas_in_a_table_of_one_column_are_text(normalize):
@@ -175,6 +193,7 @@ def test_a_bad_line_is_reported_and_costs_only_itself(normalize, name):
     [
         ("posts.xlsx", b"PK\x03\x04rest", "workbook"),
         ("posts.csv", "id,words\n1,hi\n", "no column 'text' (its first row is 'id', 'words')"),
+        ("posts.csv", "id,kind,words\n1,post,hi\n", "no column 'text'"),
         ("posts.csv", "text,Text\na,b\n", "two columns named"),
         ("posts.csv", "", "is empty"),
         ("posts.gz", b"\x1f\x8bjunk and more junk", "damaged or unfinished gzip"),

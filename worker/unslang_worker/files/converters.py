@@ -1,6 +1,7 @@
 """For each format of input: how it is cut into chunks, and what a chunk becomes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -104,6 +105,9 @@ class TableConverter(Converter):
         self._layout = layout = find_layout(
             source.head, source.name, settings.text_field, settings.id_field, _DELIMITERS[format]
         )
+        # As fields of `post`, columns that share a name, or have none, would overwrite each other.
+        times = Counter(layout.names)
+        self._fields = [name if times[name] == 1 else f"{name}.{n}" for n, name in enumerate(layout.names, 1)]
         if to == format and len(layout.names) > 1:
             self._table = TableWriter(layout.delimiter, escape_formulas)
 
@@ -129,7 +133,7 @@ class TableConverter(Converter):
                 problems.append(Problem(chunk.lines[index], detail))
                 continue
             lang = None if layout.lang is None else row[layout.lang].strip() or None
-            source = Raw(to_json(dict(zip(layout.names, row, strict=True)))) if self._keeps_post else None
+            source = Raw(to_json(dict(zip(self._fields, row, strict=True)))) if self._keeps_post else None
             batch.posts.append(Post(id or str(chunk.places[index]), text, lang, None, source))
             batch.origins.append(index)
         return list(batch.posts)

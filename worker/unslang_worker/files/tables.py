@@ -15,6 +15,7 @@ from unslang_worker.files.source import InputError
 from unslang_worker.files.spreadsheets import (
     DELIMITERS,
     HEADER_SEARCH_LINES,
+    Header,
     column_key,
     find_header,
     split_line,
@@ -59,11 +60,7 @@ def find_layout(
     """Raises `InputError` if no row near the top names the text's column. A number names it by position."""
     lines = head.decode(errors="replace").split("\n", HEADER_SEARCH_LINES)[:HEADER_SEARCH_LINES]
     wanted = (column_key(text_field),) if text_field else TEXT_COLUMNS
-    # A title such as "Tweet" over a wider table is not its header.
-    header = find_header(lines, lambda keys: sum(map(bool, keys)) > 1 and _fits(keys, wanted, id_field))
-    first = find_header(lines, lambda keys: _fits(keys, wanted, id_field))
-    if first and (header is None or (header != first and _column_of_ids(header.names) is None)):
-        header = first
+    header = None if text_field and text_field.isdigit() else _find_header(lines, wanted, id_field)
     if header:
         names = [cell.strip() for cell in header.names]
         if len(names) > 1:
@@ -90,7 +87,7 @@ def find_layout(
     text = _position(keys, wanted) or 0
     if keys.count(keys[text]) > 1:
         raise InputError(f"{name} has two columns named {names[text]!r}; rename one")
-    id = _position(keys, [column_key(id_field)]) if id_field else _column_of_ids(names)
+    id = _position(keys, [column_key(id_field)] if id_field else ID_COLUMNS)
     above = header.skipped + 1 if header else 0
     return Layout(names, bool(header), above, delimiter, spaced, text, id, _position(keys, _LANG_COLUMNS))
 
@@ -104,16 +101,29 @@ def table_chunks(blocks: Iterable[bytes], layout: Layout) -> Iterator[Chunk]:
     yield reader.feed(b"", last=True)
 
 
+def _find_header(lines: list[str], wanted: Iterable[str], id_field: str | None) -> Header | None:
+    def fits(keys: list[str]) -> bool:
+        # A row such as `17,post,hello` has a likely name in it, but is data.
+        is_data = wanted == TEXT_COLUMNS and "text" not in keys and any(map(str.isdigit, keys))
+        return not is_data and _fits(keys, wanted, id_field)
+
+    header = find_header(lines, fits)
+    if header is None or sum(map(bool, header.names)) > 1:
+        return header
+    # One word such as "Tweet" may be a title, if a wider header and a row to match come below it.
+    wider = find_header(lines, lambda keys: sum(map(bool, keys)) > 1 and fits(keys))
+    if wider is None:
+        return header
+    below = next((line for line in lines[wider.skipped + 1 :] if line.strip()), "")
+    return wider if len(split_line(below, wider.delimiter)) == len(wider.names) else header
+
+
 def _fits(keys: list[str], wanted: Iterable[str], id_field: str | None) -> bool:
     return _position(keys, wanted) is not None and (not id_field or column_key(id_field) in keys)
 
 
 def _position(keys: list[str], wanted: Iterable[str]) -> int | None:
     return next((keys.index(key) for key in wanted if key in keys), None)
-
-
-def _column_of_ids(names: list[str]) -> int | None:
-    return _position([column_key(name) for name in names], ID_COLUMNS)
 
 
 class _RowReader:
@@ -136,13 +146,15 @@ class _RowReader:
         rows: list[list[str]] = []
         numbers = []
         problems = []
-        width, names = len(self._layout.names), self._layout.names
+        width = len(self._layout.names)
+        # Files that were joined end to end repeat their header.
+        header = self._layout.names if self._layout.has_header and width > 1 else None
         for index, row in self._split(lines, last):
             if type(row) is list and (len(row) != width or self._undecoded):
                 row = self._mend(row)
             if isinstance(row, str):
                 problems.append(Problem(first + index, row))
-            elif row != names and any(map(str.strip, row)):
+            elif row != header and any(map(str.strip, row)):
                 rows.append(row)
                 numbers.append(first + index)
         self._count += len(rows)
