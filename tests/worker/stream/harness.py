@@ -1,0 +1,307 @@
+"""Real workers on real topics, and the verifier that accounts for every input."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import threading
+import time
+import uuid
+from collections import Counter, defaultdict
+from contextlib import closing, contextmanager
+from urllib.error import HTTPError, URLError
+from urllib.request import ProxyHandler, build_opener
+
+import confluent_kafka as ck
+from kafka import KafkaAdminClient
+from kafka.admin import ConfigResource
+from kafka.partitioner import murmur2
+from prometheus_client.parser import text_string_to_metric_families
+
+from scripts.servers import create_topics
+from unslang_worker.stream.settings import StreamSettings
+
+PATIENCE = 120
+CLIENTS = ["kafka-python", "librdkafka"]
+DELIVERIES = ["at-least-once", "exactly-once"]
+
+
+def wait_for(condition, what, patience=PATIENCE):
+    deadline = time.monotonic() + patience
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+def post(id, text="u r gr8"):
+    return json.dumps({"id": str(id), "text": text}).encode()
+
+
+def header(message, name):
+    return dict(message.headers())[f"unslang.{name}"].decode()
+
+
+def source_of(message):
+    return int(header(message, "source.partition")), int(header(message, "source.offset"))
+
+
+def command(name, settings):
+    """The arguments and the environment of a command that sees none of the caller's own settings."""
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("UNSLANG_")}
+    environment |= {f"UNSLANG_{key.upper()}": str(value) for key, value in settings.items()}
+    return {"args": [sys.executable, "-m", "unslang_worker", *name.split()], "env": environment}
+
+
+def fetch(port, path):
+    """The status and the text of a reply; status 0 if nothing listens."""
+    try:
+        with build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}{path}", timeout=30) as reply:
+            return reply.status, reply.read().decode()
+    except HTTPError as error:
+        return error.code, error.read().decode()
+    except (URLError, ConnectionError):
+        return 0, ""
+
+
+def samples(port, name):
+    families = text_string_to_metric_families(fetch(port, "/metrics")[1])
+    return [sample for family in families for sample in family.samples if sample.name == name]
+
+
+class Worker:
+    """`unslang run` as a process."""
+
+    def __init__(self, log, settings):
+        self._log = log
+        with log.open("wb") as output:
+            self.process = subprocess.Popen(**command("run", settings), stdout=output, stderr=output)
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def logged(self, words):
+        lines = [json.loads(line) for line in self.output.split("\n")[:-1] if line.startswith("{")]
+        return [line for line in lines if words in line["message"]]
+
+    def wait_for(self, condition, what):
+        """Fails at once if the worker dies first."""
+
+        def check():
+            assert self.process.poll() is None, f"the worker exited before {what}:\n{self.output}"
+            return condition()
+
+        return wait_for(check, what)
+
+    @property
+    def port(self):
+        return self.wait_for(lambda: self.logged("started"), "its start")[0]["port"]
+
+    def get(self, path):
+        return fetch(self.port, path)
+
+    def metric(self, name, **labels):
+        found = samples(self.port, f"unslang_{name}")
+        return sum(sample.value for sample in found if labels.items() <= sample.labels.items())
+
+    def wait_for_metric(self, name, value, **labels):
+        self.wait_for(lambda: self.metric(name, **labels) == value, f"{name} {labels} to be {value}")
+
+    def ready(self):
+        self.wait_for(lambda: self.get("/readyz")[0] == 200, "readiness")
+        return self
+
+    def working(self):
+        """Returns once it has delivered another batch."""
+        before = self.metric("posts_total")
+        self.wait_for(lambda: self.metric("posts_total") > before, "a batch")
+        return self
+
+    def signal(self, number):
+        self.process.send_signal(number)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self):
+        self.signal(signal.SIGTERM)
+        assert self.process.wait(10) == 0, self.output
+
+    def exit_status(self):
+        return self.process.wait(PATIENCE)
+
+
+class Line:
+    """Three topics and a consumer group that no other test has. librdkafka is the independent witness."""
+
+    def __init__(self, address, folder, partitions=4, create=True):
+        self.address, self.folder, self.partitions = address, folder, partitions
+        self.group = f"test-{uuid.uuid4().hex[:12]}"
+        self.input, self.output, self.dead = self.topics = [
+            f"{self.group}.{n}" for n in ("in", "out", "dead")
+        ]
+        self.settings = {
+            "kafka_bootstrap_servers": address,
+            "input_topic": self.input,
+            "output_topic": self.output,
+            "dead_letter_topic": self.dead,
+            "group_id": self.group,
+            "metrics_port": 0,
+        }
+        self.workers = []
+        self.config = {"bootstrap.servers": address, "log_level": 0, "reconnect.backoff.max.ms": 300}
+        self._producer = ck.Producer(
+            self.config
+            | {"enable.idempotence": True, "partitioner": "murmur2_random", "message.max.bytes": 50 << 20}
+        )
+        self._observer = self._consumer()
+        self.sent = 0
+        if create:
+            self.create()
+
+    def create(self):
+        create_topics(self.address, self.topics, self.partitions)
+        wait_for(lambda: set(self.topics) <= self._observer.list_topics().topics.keys(), "the topics")
+
+    def close(self):
+        for number, worker in enumerate(self.workers):
+            worker.kill()
+            print(f"--- worker {number}\n{worker.output[-4000:]}")  # Shown if the test fails.
+        self._observer.close()
+
+    def start(self, **settings):
+        log = self.folder / f"{self.group}-{len(self.workers)}.log"
+        self.workers.append(Worker(log, self.settings | settings))
+        return self.workers[-1]
+
+    def run(self, name, **settings):
+        arguments = command(name, self.settings | settings)
+        return subprocess.run(**arguments, capture_output=True, text=True, timeout=PATIENCE)
+
+    def stream_settings(self, **settings):
+        return StreamSettings(**self.settings | settings | {"kafka_bootstrap_servers": (self.address,)})
+
+    def admin(self):
+        return KafkaAdminClient(bootstrap_servers=self.address)
+
+    def configure(self, topic, config):
+        resource = ConfigResource("TOPIC", topic, config)
+        with self.admin() as admin:
+            admin.alter_configs([resource])
+
+            def applied():
+                now = admin.describe_configs([resource], config_filter="all")["topic"][topic]
+                return all(now[name]["value"] == value for name, value in config.items())
+
+            wait_for(applied, "the topic's new settings")
+
+    def send(self, *values, **options):
+        for value in values:
+            self._producer.produce(self.input, value, **options)
+        assert self._producer.flush(PATIENCE) == 0
+
+    def send_mixture(self, count):
+        """Mostly posts, half with a key; now and then junk, a keep-alive, a deletion or a tombstone."""
+        for number in range(self.sent, self.sent + count):
+            deletion = b'{"delete": {"status": {"id_str": "%d"}}}' % number
+            value = {7: b"junk %d" % number, 22: b"\r\n", 35: deletion, 48: None}.get(
+                number % 50, post(number)
+            )
+            key = b"user-%d" % (number % 37) if number % 2 == 0 else None
+            self._producer.produce(self.input, value, key, partition=random.randrange(self.partitions))
+        self.sent += count
+        self._producer.poll(0)
+
+    def flush(self):
+        assert self._producer.flush(PATIENCE) == 0
+
+    @contextmanager
+    def load(self, per_second=1000):
+        done = threading.Event()
+
+        def feed():
+            while not done.wait(0.02):
+                self.send_mixture(per_second // 50)
+
+        feeder = threading.Thread(target=feed)
+        feeder.start()
+        try:
+            yield
+        finally:
+            done.set()
+            feeder.join()
+        self.flush()
+
+    def ends(self, topic):
+        """Where each partition ends, open transactions included."""
+        places = self._places(topic)
+        return {p.partition: self._observer.get_watermark_offsets(p, PATIENCE)[1] for p in places}
+
+    def committed(self):
+        places = self._observer.committed(self._places(self.input), PATIENCE)
+        return {place.partition: max(place.offset, 0) for place in places}
+
+    def drained(self, worker):
+        ends = self.ends(self.input)
+        worker.wait_for(lambda: self.committed() == ends, "the input to be committed")
+
+    def read(self, topic, isolation="read_committed"):
+        """All of a topic, once every transaction that is open on it has ended."""
+        ends = {partition: end for partition, end in self.ends(topic).items() if end}
+        messages, deadline = [], time.monotonic() + PATIENCE
+        with closing(self._consumer(isolation, **{"enable.partition.eof": True})) as consumer:
+            consumer.assign([ck.TopicPartition(topic, partition, ck.OFFSET_BEGINNING) for partition in ends])
+            while ends:
+                assert time.monotonic() < deadline, f"gave up reading {topic}"
+                for message in consumer.consume(10_000, 0.02):
+                    if not message.error():
+                        messages.append(message)
+                    elif (message.offset() or 0) >= ends.get(message.partition(), 0):
+                        ends.pop(message.partition(), None)
+        return messages
+
+    def records(self):
+        return [json.loads(message.value()) for message in self.read(self.output) if message.value()]
+
+    def verify(self, exactly_once):
+        """Each committed input is in the output or a dead letter, or is a keep-alive; and order holds."""
+        committed = self.committed()
+        inputs = {(message.partition(), message.offset()): message for message in self.read(self.input)}
+        seen, latest = Counter(), defaultdict(lambda: -1)
+        for message in self.read(self.output) + self.read(self.dead):
+            source = source_of(message)
+            self._check_message(inputs[source], message)
+            seen[source] += 1
+            lane = (source[0], message.topic(), message.partition())
+            if seen[source] == 1:
+                assert source[1] > latest[lane], f"{source} is out of order in {lane}"
+                latest[lane] = source[1]
+        due = {
+            at for at, message in inputs.items() if at[1] < committed[at[0]] and message.value() != b"\r\n"
+        }
+        assert due, "nothing was committed, so nothing was shown"
+        assert not due - seen.keys(), f"lost: {sorted(due - seen.keys())[:10]}"
+        if exactly_once:
+            assert not (twice := [at for at in seen if seen[at] > 1]), f"repeated: {twice[:10]}"
+            assert seen.keys() == due, "published without its offset"
+
+    def _check_message(self, given, made):
+        key, value = given.key(), given.value()
+        choice = given.partition() if key is None else murmur2(key) & 0x7FFFFFFF
+        assert (made.key(), made.partition()) == (key, choice % self.partitions)
+        assert (made.topic() == self.dead) == (value is not None and not value.startswith(b"{"))
+        if value is None or made.topic() == self.dead:
+            assert made.value() == value
+        else:
+            assert json.loads(made.value())["post"] == json.loads(value)
+
+    def _places(self, topic):
+        return [ck.TopicPartition(topic, partition) for partition in range(self.partitions)]
+
+    def _consumer(self, isolation="read_uncommitted", **config):
+        fixed = {"group.id": self.group, "enable.auto.commit": False, "fetch.wait.max.ms": 20}
+        return ck.Consumer(self.config | fixed | {"isolation.level": isolation} | config)

@@ -1,0 +1,39 @@
+"""`unslang run`: the Kafka worker."""
+
+import argparse
+from dataclasses import replace
+from functools import partial
+
+from unslang_worker import settings
+from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.stream.settings import DEFAULT_METRICS_PORT, StreamSettings
+from unslang_worker.text_settings import TextSettings
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    settings.add_flags(parser, StreamSettings, TextSettings, DictionarySettings)
+
+
+def run(args: argparse.Namespace) -> int:
+    stream = settings.load(StreamSettings, args)
+    others = settings.load(TextSettings, args), settings.load(DictionarySettings, args)
+
+    from unslang_worker.logs import configure_logging
+    from unslang_worker.stream.worker import run_worker
+    from unslang_worker.supervisor import supervise
+
+    if stream.processes == 1:
+        run_worker(stream, *others)
+    configure_logging(stream)
+    return supervise([partial(run_worker, _nth(stream, index), *others) for index in range(stream.processes)])
+
+
+def _nth(stream: StreamSettings, index: int) -> StreamSettings:
+    """Each process has its own name and its own metrics port."""
+    first_port = DEFAULT_METRICS_PORT if stream.metrics_port is None else stream.metrics_port
+    return replace(
+        stream,
+        processes=1,
+        instance_id=stream.instance_id and f"{stream.instance_id}-{index}",
+        metrics_port=first_port and first_port + index,
+    )

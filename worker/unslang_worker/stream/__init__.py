@@ -1,0 +1,1 @@
+"""The Kafka loop and its client adapters."""

@@ -1,0 +1,59 @@
+"""What `unslang doctor` asks of Kafka."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from unslang_worker.pipeline import Pipeline
+from unslang_worker.stream.client import Topic, choose_adapter
+from unslang_worker.stream.cluster import describe_topics, newest_values
+from unslang_worker.stream.connection import ACL_ADVICE
+from unslang_worker.stream.settings import StreamSettings
+
+Finding = tuple[str, str, str]
+"""A verdict (ok, note or FAIL), its subject, and a line about it."""
+
+
+def check_kafka(settings: StreamSettings, pipeline: Pipeline | None) -> Iterator[Finding]:
+    """Raises an `UnslangError` for a fault that leaves nothing more to check."""
+    choose_adapter(settings)
+    topics = describe_topics(settings)
+    yield "ok", "kafka", f"{settings.brokers} answers over {settings.security_protocol}"
+    if settings.security_protocol == "SASL_PLAINTEXT" and settings.kafka_sasl_mechanism == "PLAIN":
+        yield "note", "kafka", "the password travels unencrypted; set kafka_tls"
+    for name in settings.topics:
+        yield _check_topic(name, topics[name], settings)
+    source = topics[settings.input_topic]
+    if settings.processes > source.partitions:
+        yield (
+            "note",
+            "topic",
+            f"only {source.partitions} of {settings.processes} processes will get a partition",
+        )
+    if pipeline:
+        yield _check_posts(pipeline, newest_values(settings, source))
+
+
+def _check_topic(name: str, topic: Topic, settings: StreamSettings) -> Finding:
+    needed = "READ" if name == settings.input_topic else "WRITE"
+    if topic.allowed is not None and needed not in topic.allowed:
+        return "FAIL", "topic", f"{name}: this user may not {needed.lower()} it; {ACL_ADVICE}"
+    if topic.compacted and name == settings.dead_letter_topic:
+        return "FAIL", "topic", f"{name} is compacted, which loses letters; set its cleanup.policy to delete"
+    if topic.compacted and name == settings.output_topic:
+        return "note", "topic", f"{name} is compacted, so it will refuse a post that has no key"
+    return (
+        "ok",
+        "topic",
+        f"{name}: {topic.partitions} partitions, messages of up to {topic.max_bytes:,} bytes",
+    )
+
+
+def _check_posts(pipeline: Pipeline, values: list[bytes | None]) -> Finding:
+    if not values:
+        return "note", "posts", "the input topic is empty, so its format is unchecked"
+    batch = pipeline.process(values, str)
+    if not batch.rejections:
+        return "ok", "posts", f"the newest {len(values)} messages can be read"
+    detail = Counter(rejection.detail for rejection in batch.rejections).most_common(1)[0][0]
+    problem = f"{len(batch.rejections)} of the newest {len(values)} messages can't be used: {detail}"
+    return "note" if batch.posts else "FAIL", "posts", problem

@@ -1,0 +1,146 @@
+"""The default adapter, on kafka-python."""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from itertools import chain
+from typing import Any
+
+from kafka import ConsumerRebalanceListener, OffsetAndMetadata, TopicPartition, errors
+from kafka.coordinator.assignors.range import RangePartitionAssignor
+
+from unslang_worker.stream.client import (
+    FETCH_WAIT_MS,
+    Message,
+    OnLoss,
+    Outgoing,
+    Replaced,
+    Topic,
+    transactional_id,
+)
+from unslang_worker.stream.connection import connect, translated
+from unslang_worker.stream.kafka_python_batches import BatchConsumer, BatchProducer
+from unslang_worker.stream.record_batches import murmur2
+from unslang_worker.stream.settings import StreamSettings
+
+
+class _Membership(ConsumerRebalanceListener):  # type: ignore[misc]
+    """Runs on the consumer's I/O thread, where nothing may block."""
+
+    def __init__(self, consumer: BatchConsumer) -> None:
+        self._consumer = consumer
+        self.generation: Any = None
+
+    def on_partitions_assigned(self, _: object) -> None:
+        # Taken now: once it is expelled the consumer reports no generation, and that would fence nothing.
+        self.generation = self._consumer.group_metadata()
+
+    def on_partitions_revoked(self, _: object) -> None:
+        self.generation = None
+        self._consumer.begin_rebalance()
+
+
+class KafkaPythonClient:
+    """Keeps the contract of `Client`."""
+
+    def __init__(self, settings: StreamSettings, topics: Mapping[str, Topic], on_loss: OnLoss) -> None:
+        self._settings, self._topics, self._on_loss = settings, topics, on_loss
+        self._transactional = transactional_id(settings) is not None
+        self._in_transaction = False
+        timeout_ms, session_ms = int(settings.kafka_timeout * 1000), int(settings.session_timeout * 1000)
+        with translated(settings, "connect"), ExitStack() as undo:
+            self._producer = connect(
+                BatchProducer,
+                settings,
+                transactional_id=transactional_id(settings),
+                transaction_timeout_ms=session_ms,
+                compression_type=None if settings.compression == "none" else settings.compression,
+                max_block_ms=timeout_ms,
+                delivery_timeout_ms=2 * timeout_ms,  # Our own deadline comes first.
+                max_request_size=16 << 20,
+                # Slept whenever a transaction begins before the broker has tidied up after the last.
+                retry_backoff_ms=5 if self._transactional else 100,
+            )
+            undo.callback(self._producer.abandon)
+            if self._transactional:
+                self._producer.init_transactions()
+            self._consumer = connect(
+                BatchConsumer,
+                settings,
+                group_id=settings.group_id,
+                group_instance_id=settings.instance_id,
+                partition_assignment_strategy=[RangePartitionAssignor],
+                auto_offset_reset="none",  # Any other choice passes over expired offsets in silence.
+                session_timeout_ms=session_ms,
+                heartbeat_interval_ms=int(settings.heartbeat_interval * 1000),
+                max_poll_records=settings.batch_size,
+                fetch_max_wait_ms=FETCH_WAIT_MS,
+                fetch_max_bytes=16 << 20,
+                retry_backoff_ms=25,
+            )
+            self._membership = _Membership(self._consumer)
+            self._consumer.subscribe([settings.input_topic], listener=self._membership)
+            undo.callback(self._consumer.close)
+            # A leader that joins before it knows the partitions hands out none, and then joins again.
+            self._consumer.partitions_for_topic(settings.input_topic)
+            undo.pop_all()
+
+    def poll(self, timeout: float) -> list[Message]:
+        with translated(self._settings, f"read {self._settings.input_topic}"):
+            try:
+                polled = self._consumer.poll(timeout_ms=timeout * 1000)
+            except errors.NoOffsetForPartitionError as error:
+                self._consumer.seek_to_beginning(*error.args[0])
+            except errors.OffsetOutOfRangeError as error:
+                self._resume(error.args[0], self._consumer.beginning_offsets(list(error.args[0])))
+            else:
+                if self._settings.instance_id and self._consumer.is_fenced():
+                    raise Replaced(self._settings)
+                return list(chain.from_iterable(polled.values()))
+        return []
+
+    def positions(self) -> dict[int, int | None] | None:
+        return None if self._membership.generation is None else self._consumer.known_positions()
+
+    def deliver(self, messages: Mapping[str, Sequence[Outgoing]], offsets: Mapping[int, int]) -> None:
+        deadline = time.monotonic() + self._settings.kafka_timeout
+        if self._transactional:
+            with translated(self._settings, "begin a transaction"):
+                self._producer.begin_transaction()
+                self._in_transaction = True
+        for topic, outgoing in messages.items():
+            with translated(self._settings, f"write to {topic}"):
+                partitions = _by_partition(outgoing, len(self._producer.partitions_for(topic)))
+                self._producer.publish(topic, partitions, self._topics[topic].max_bytes, deadline)
+        commits = {
+            TopicPartition(self._settings.input_topic, partition): OffsetAndMetadata(offset, "", -1)
+            for partition, offset in offsets.items()
+        }
+        with translated(self._settings, "commit"):
+            if self._transactional:
+                self._producer.commit_with_offsets(commits, self._membership.generation, deadline)
+                self._in_transaction = False
+            else:
+                self._consumer.commit(commits, timeout_ms=self._settings.kafka_timeout * 1000)
+
+    def close(self) -> None:
+        if self._in_transaction:  # Left open, it would hold up readers until it timed out.
+            with suppress(errors.KafkaError):
+                self._producer.abort(time.monotonic() + 1)
+        self._producer.abandon()
+        with suppress(errors.KafkaError):
+            self._consumer.close(autocommit=False, timeout_ms=1000)
+
+    def _resume(self, wanted: Mapping[Any, int], earliest: Mapping[Any, int]) -> None:
+        for place, offset in wanted.items():
+            self._on_loss(place.partition, offset, earliest[place])
+            self._consumer.seek(place, earliest[place])
+
+
+def _by_partition(messages: Sequence[Outgoing], count: int) -> dict[int, list[Outgoing]]:
+    partitions = defaultdict(list)
+    for message in messages:
+        partition = message[0]
+        partitions[murmur2(message[1] or b"") % count if partition is None else partition].append(message)
+    return partitions

@@ -1,0 +1,117 @@
+"""Decides what a batch of input messages becomes on the output and dead-letter topics."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from unslang_worker.pipeline import Batch, Pipeline
+from unslang_worker.stream.client import Header, Message, Outgoing, Topic, size_of
+from unslang_worker.stream.dead_letters import (
+    SOURCE_OFFSET,
+    SOURCE_PARTITION,
+    SOURCE_TIMESTAMP,
+    SOURCE_TOPIC,
+    Letter,
+    write_letter,
+)
+from unslang_worker.stream.settings import StreamSettings
+
+
+class Routed(Struct):
+    outgoing: dict[str, list[Outgoing]]
+    """Dead letters come first, so that while their topic is unwritable no retry repeats the records."""
+    batch: Batch
+    letters: list[Letter]
+
+
+class Router:
+    def __init__(self, settings: StreamSettings, topics: Mapping[str, Topic], pipeline: Pipeline) -> None:
+        self._settings, self._pipeline = settings, pipeline
+        self._output, self._dead = topics[settings.output_topic], topics[settings.dead_letter_topic]
+        self._topic_header = (SOURCE_TOPIC, settings.input_topic.encode())
+        latest = Message(1 << 31, 1 << 63, 1 << 63, None, None, [])
+        self._room = self._output.max_bytes - size_of(None, None, self._sources([latest])[0])
+
+    def route(self, messages: Sequence[Message]) -> Routed:
+        unreadable = "a header's name is not UTF-8; the letter has the key and the value alone"
+        letters = [
+            Letter(message, "bad-headers", unreadable) for message in messages if message.headers is None
+        ]
+        messages = _without(messages, letters)
+        batch = self._process(messages)
+        if oversized := self._oversized(messages, batch):
+            # Rare, so the rest is simply done again: a page of posts then goes out whole or not at all.
+            letters += oversized
+            messages = _without(messages, oversized)
+            batch = self._process(messages)
+        letters += [Letter(messages[each.index], each.reason, each.detail) for each in batch.rejections]
+        letters.sort(key=lambda letter: letter.message.offset)
+        outgoing = {}
+        if letters:
+            sources = self._sources([letter.message for letter in letters])
+            outgoing[self._settings.dead_letter_topic] = [
+                part
+                for letter, source in zip(letters, sources, strict=True)
+                for part in write_letter(letter, source, self._dead)
+            ]
+        if batch.records:
+            origins = [messages[index] for index in batch.origins]
+            count = self._output.partitions
+            outgoing[self._settings.output_topic] = [
+                (
+                    m.partition % count if m.key is None else None,
+                    m.key,
+                    record,
+                    m.headers + own if m.headers else own,
+                )
+                for m, record, own in zip(origins, batch.records, self._sources(origins), strict=True)
+            ]
+        return Routed(outgoing, batch, letters)
+
+    def _process(self, messages: Sequence[Message]) -> Batch:
+        def place(index: int) -> str:
+            return f"{self._settings.input_topic}:{messages[index].partition}:{messages[index].offset}"
+
+        return self._pipeline.process([message.value for message in messages], place)
+
+    def _sources(self, messages: Sequence[Message]) -> list[list[Header]]:
+        """The headers that say where each message came from. Most are shared, so each is made once."""
+        topic = self._topic_header
+        partitions = {p: (SOURCE_PARTITION, b"%d" % p) for p in {m.partition for m in messages}}
+        times = {t: (SOURCE_TIMESTAMP, b"%d" % t) for t in {m.timestamp for m in messages}}
+        return [
+            [topic, partitions[m.partition], (SOURCE_OFFSET, b"%d" % m.offset), times[m.timestamp]]
+            for m in messages
+        ]
+
+    def _oversized(self, messages: Sequence[Message], batch: Batch) -> list[Letter]:
+        longest = max(map(len, filter(None, batch.records)), default=0)
+        if (
+            longest + max([_envelope(m) if m.headers else len(m.key or b"") for m in messages], default=0)
+            <= self._room
+        ):
+            return []
+        sizes = {
+            index: size
+            for index, record in zip(batch.origins, batch.records, strict=True)
+            if (size := len(record or b"") + _envelope(messages[index])) > self._room
+        }
+        advice = f"raise max.message.bytes of {self._settings.output_topic}, or set --no-keep-post"
+        return [
+            Letter(
+                messages[i],
+                "record-too-large",
+                f"its record needs {size:,} bytes and {self._room:,} fit; {advice}",
+            )
+            for i, size in sizes.items()
+        ]
+
+
+def _envelope(message: Message) -> int:
+    """The bytes that a message's key and headers add to its record."""
+    return size_of(message.key, None, message.headers or ()) - size_of(None, None, ())
+
+
+def _without(messages: Sequence[Message], letters: Sequence[Letter]) -> Sequence[Message]:
+    gone = {id(letter.message) for letter in letters}
+    return [message for message in messages if id(message) not in gone] if gone else messages

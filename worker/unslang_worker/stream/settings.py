@@ -1,0 +1,123 @@
+"""How the worker reaches Kafka, and how it reports on itself."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from unslang.errors import OptionError
+from unslang_worker.settings import setting
+
+DEFAULT_METRICS_PORT = 9108
+_KAFKA_NAME = re.compile(r"(?!\.\.?$)[A-Za-z0-9._-]{1,249}")
+_ADDRESS = re.compile(r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\])(?::(\d{1,5}))?", re.ASCII)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StreamSettings:
+    """Kafka and the worker."""
+
+    kafka_bootstrap_servers: tuple[str, ...] = setting((), "brokers as HOST:PORT (default: localhost:9092)")
+    input_topic: str = setting("posts.raw", "the topic of raw posts")
+    output_topic: str = setting("posts.normalized", "the topic of records")
+    dead_letter_topic: str = setting("posts.dead-letter", "the topic of messages that can't be used")
+    group_id: str = setting("unslang", "the consumer group that workers share")
+    delivery: Literal["at-least-once", "exactly-once"] = setting(
+        "at-least-once", "exactly-once uses Kafka's transactions"
+    )
+    instance_id: str | None = setting(
+        None, "a stable name: a restarted worker takes its partitions back at once and fences its predecessor"
+    )
+    kafka_client: Literal["kafka-python", "librdkafka"] = setting(
+        "kafka-python", "librdkafka needs the extra of that name"
+    )
+    processes: int = setting(1, "how many workers to run under one supervisor")
+    batch_size: int = setting(2000, "the most messages in a batch")
+    linger: float = setting(0.02, "the least seconds from one small batch to the next; longer saves CPU")
+    compression: Literal["none", "gzip", "snappy", "lz4", "zstd"] = setting("none", "the output's codec")
+    max_message_bytes: int | None = setting(
+        None, "the largest message to publish (default: each topic's max.message.bytes)"
+    )
+    dead_letter_limit: int = setting(
+        200, "stop when nearly all of this many messages lack the text field; 0 never stops"
+    )
+    session_timeout: float = setting(10.0, "seconds after which a silent worker loses its partitions")
+    kafka_timeout: float = setting(30.0, "seconds to wait for a batch's delivery before reconnecting")
+    stall_timeout: float = setting(120.0, "seconds without progress after which the worker is unhealthy")
+    kafka_tls: bool = setting(False, "connect by TLS; any certificate setting implies it")
+    kafka_ca_file: str | None = setting(None, "the certificate authority to trust instead of the system's")
+    kafka_cert_file: str | None = setting(None, "a client certificate for Kafka")
+    kafka_key_file: str | None = setting(None, "the client certificate's private key")
+    kafka_key_password: str | None = setting(None, "the private key's password", secret=True)
+    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] | None = setting(
+        None, "PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512"
+    )
+    kafka_username: str | None = setting(None, "the SASL user")
+    kafka_password: str | None = setting(None, "the SASL password", secret=True)
+    metrics_host: str = setting("127.0.0.1", "where /metrics, /healthz and /readyz listen")
+    metrics_port: int | None = setting(
+        None, f"their port; 0 takes any free one (default: {DEFAULT_METRICS_PORT} if that is free)"
+    )
+    log_level: Literal["debug", "info", "warning", "error"] = setting("info", "the least level to log")
+    log_format: Literal["auto", "json", "text"] = setting("auto", "auto is text on a terminal, else JSON")
+
+    def __post_init__(self) -> None:
+        for address in self.kafka_bootstrap_servers:
+            match = _ADDRESS.fullmatch(address)
+            if not match or int(match[1] or 1) not in range(1, 65536):
+                # Not quoted: a URL put here by mistake may hold a password.
+                raise OptionError(
+                    "the setting kafka_bootstrap_servers takes HOST:PORT, with no scheme or user"
+                )
+        for name in ("input_topic", "output_topic", "dead_letter_topic", "instance_id"):
+            value = getattr(self, name)
+            if value is not None and not _KAFKA_NAME.fullmatch(value):
+                raise OptionError(f"the setting {name} takes up to 249 of A-Z a-z 0-9 . _ -, not {value!r}")
+        if len(set(self.topics)) < len(self.topics):
+            raise OptionError("the input, output and dead-letter topics must all differ")
+        if not self.group_id:
+            raise OptionError("the setting group_id can't be empty")
+        self._check_numbers()
+        login = (self.kafka_sasl_mechanism, self.kafka_username, self.kafka_password)
+        if any(login) and not all(login):
+            raise OptionError("SASL needs all of kafka_sasl_mechanism, kafka_username and kafka_password")
+        if self.kafka_key_file and not self.kafka_cert_file:
+            raise OptionError("the setting kafka_key_file needs kafka_cert_file")
+
+    def _check_numbers(self) -> None:
+        for name, least, most in (
+            ("processes", 1, 1024),
+            ("batch_size", 1, 100_000),
+            ("linger", 0, 5),
+            ("max_message_bytes", 4096, 1 << 29),
+            ("dead_letter_limit", 0, 1 << 30),
+            ("session_timeout", 1, 300),
+            ("kafka_timeout", 2, 240),
+            ("stall_timeout", 1, 86_400),
+            ("metrics_port", 0, 65536 - self.processes),
+        ):
+            value = getattr(self, name)
+            if value is not None and not least <= value <= most:
+                raise OptionError(f"the setting {name} must be from {least} to {most}, not {value}")
+
+    @property
+    def brokers(self) -> str:
+        return ",".join(self.kafka_bootstrap_servers) or "localhost:9092"
+
+    @property
+    def topics(self) -> tuple[str, str, str]:
+        return self.input_topic, self.output_topic, self.dead_letter_topic
+
+    @property
+    def uses_tls(self) -> bool:
+        return bool(self.kafka_tls or self.kafka_ca_file or self.kafka_cert_file)
+
+    @property
+    def security_protocol(self) -> str:
+        if self.kafka_sasl_mechanism:
+            return "SASL_SSL" if self.uses_tls else "SASL_PLAINTEXT"
+        return "SSL" if self.uses_tls else "PLAINTEXT"
+
+    @property
+    def heartbeat_interval(self) -> float:
+        """Short, since a worker learns of a rebalance only from a heartbeat."""
+        return min(1.0, self.session_timeout / 6)

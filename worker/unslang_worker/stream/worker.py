@@ -1,0 +1,128 @@
+"""One worker process: wires the parts together, and guards the loop from the main thread.
+
+The loop runs on a thread of its own because a Kafka client can block where no signal reaches it.
+"""
+
+import faulthandler
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import ExitStack
+from typing import NoReturn
+
+from unslang.errors import OptionError, UnslangError
+from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.health import Health, serve
+from unslang_worker.logs import configure_logging
+from unslang_worker.metrics import Metrics, RedisMetrics
+from unslang_worker.pipeline import Pipeline
+from unslang_worker.stream.connection import tls_context
+from unslang_worker.stream.lag import watch_lag
+from unslang_worker.stream.loop import Loop
+from unslang_worker.stream.settings import StreamSettings
+from unslang_worker.supervisor import CRASHED, REFUSED, catch_stop_signals
+from unslang_worker.text_settings import TextSettings
+
+log = logging.getLogger(__name__)
+
+GRACE_SECONDS = 6
+"""For the batch in hand. With the review queue's two seconds, a worker is gone within ten."""
+_TICK_SECONDS = 0.2
+
+
+def run_worker(settings: StreamSettings, text: TextSettings, dictionary: DictionarySettings) -> NoReturn:
+    """Run until told to stop, and end the process."""
+    signals = catch_stop_signals()
+    configure_logging(settings)
+    try:
+        with ExitStack() as parts:
+            status = _run(settings, text, dictionary, parts, signals)
+    except (UnslangError, OSError) as error:
+        log.error("%s", error)
+        status = REFUSED
+    except Exception:
+        log.exception("the worker failed; nothing was lost, and its batch will be read again")
+        status = CRASHED
+    # The clients' own exit handlers would wait for a broker that may be gone.
+    os._exit(status)
+
+
+def _run(
+    settings: StreamSettings,
+    text: TextSettings,
+    dictionary: DictionarySettings,
+    parts: ExitStack,
+    signals: list[signal.Signals],
+) -> int:
+    tls_context(settings)
+    health = Health(settings.stall_timeout)
+    metrics = Metrics(settings, health)
+    pipeline = Pipeline(text)
+    live = feeder = None
+    if dictionary.redis_url:
+        from unslang_worker.dictionary.feeder import QueueFeeder
+        from unslang_worker.dictionary.live import LiveDictionary
+
+        live = parts.enter_context(LiveDictionary(dictionary))
+        feeder = parts.enter_context(QueueFeeder(dictionary))
+        metrics.registry.register(RedisMetrics(live.status, feeder.status))
+    elif dictionary.wait_for_dictionary:
+        raise OptionError("the setting wait_for_dictionary needs redis_url")
+    loop = Loop(settings, pipeline, metrics, health, live, feeder)
+    port = serve(health, metrics.registry, settings.metrics_host, settings.metrics_port)
+    facts = {"brokers": settings.brokers, "group": settings.group_id, "delivery": settings.delivery}
+    log.info("started", extra={**facts, "client": settings.kafka_client, "redis": bool(live), "port": port})
+    # What is loaded by now stays, and a batch's objects die by reference count: collect seldom.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    health.beat()
+    _start("lag", lambda: watch_lag(settings, metrics, health, loop.stopping))
+    return _guard(_start("loop", loop.run), loop.stopping, health, signals)
+
+
+def _start(name: str, work: Callable[[], None]) -> Future[None]:
+    outcome: Future[None] = Future()
+
+    def run() -> None:
+        try:
+            work()
+            outcome.set_result(None)
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, name=name, daemon=True).start()
+    return outcome
+
+
+def _guard(
+    loop: Future[None], stopping: threading.Event, health: Health, signals: list[signal.Signals]
+) -> int:
+    supervisor = multiprocessing.parent_process()
+    # Half as long again, so that the health check has time to fail first.
+    patience = 1.5 * health.stall_timeout
+    while not signals and (supervisor is None or supervisor.is_alive()):
+        # If a stuck call holds the interpreter's lock, this thread can't run. That timer needs no lock.
+        faulthandler.dump_traceback_later(patience + 60, exit=True)
+        if wait([loop], _TICK_SECONDS).done:
+            loop.result()
+        if health.stalled_for() > patience:
+            log.error("the loop has made no progress for %.0f seconds; exiting", health.stalled_for())
+            faulthandler.dump_traceback(sys.stderr)
+            return CRASHED
+    log.info("stopping")
+    health.stopping = True
+    stopping.set()
+    started = time.monotonic()
+    if wait([loop], GRACE_SECONDS).done:
+        loop.result()
+        log.info("stopped", extra={"seconds": round(time.monotonic() - started, 2)})
+    else:
+        log.warning("stopped without an answer from Kafka; any batch in hand will be read again")
+    return 0
