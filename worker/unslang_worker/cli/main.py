@@ -26,6 +26,8 @@ COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
+    # Nothing here multiplies large matrices, and idle BLAS threads spin at start-up and make `fork` unsafe.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(
         prog="unslang", description="Normalize social-media posts: 'u r gr8' becomes 'you are great'."
