@@ -10,7 +10,7 @@ from kafka import TopicPartition
 from unslang_worker.stream.client import FETCH_WAIT_MS, Interrupted, Message
 from unslang_worker.stream.cluster import MissingTopics
 from unslang_worker.stream.connection import connect, translated
-from unslang_worker.stream.kafka_python_batches import BatchConsumer
+from unslang_worker.stream.kafka_python_internals import BatchConsumer
 from unslang_worker.stream.settings import StreamSettings
 
 

@@ -1,0 +1,86 @@
+"""A post as a list of terms, and many posts as a sparse table of them."""
+
+import html
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from unslang.edits import Result
+from unslang.lexicon import ZIPF_STEPS
+from unslang.pack import shipped_languages, shipped_pack
+
+Integers = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+
+MOST_TERMS = 100
+"""Of a longer post, only the start counts: pairs of terms are counted, and they grow as the square."""
+
+_RETWEET = regex.compile(r"\s*(?:rt @\w+:? *)+")
+_TERM = regex.compile(r"https?:\S*|www\.\S+|([#@]?\w*\p{L}\w*(?:'\w+)?)|\w+")
+_MASKS = frozenset(("@user", "http", "rt", ""))
+_RAREST_ZIPF = 2.5
+_FUNCTION_WORD_ZIPF = 5.95
+
+
+def terms_of(result: Result) -> list[str]:
+    """A post's distinct words, hashtags and mentions in order, and then the words of its hashtags."""
+    text = html.unescape(result.normalized[: 30 * MOST_TERMS]).lower().replace("’", "'")
+    retweet = _RETWEET.match(text)
+    terms = [term.removesuffix("'s") for term in _TERM.findall(text, pos=retweet.end() if retweet else 0)]
+    terms += [word.lower() for entity in result.entities for word in entity.words or () if not word.isdigit()]
+    return [term for term in dict.fromkeys(terms) if term not in _MASKS][:MOST_TERMS]
+
+
+def plain_forms(terms: Sequence[str], rates: Floats) -> Integers:
+    """For each term, the index of the one it counts as: `#vote` and `votes` are `vote`, if that is there."""
+    numbers = {term: number for number, term in enumerate(terms) if rates[number] < 1}
+    forms = []
+    for number, term in enumerate(terms):
+        word = term.removeprefix("#")
+        form = numbers.get(word, number)
+        forms.append(numbers.get(word.removesuffix("s"), form) if len(word) > 4 else form)
+    return np.array(forms, np.intp)
+
+
+def usual_rates(terms: Sequence[str], languages: Iterable[str]) -> Floats:
+    """Each term's share of all words in ordinary use, in whichever of `languages` has it most.
+
+    A function word or a lone Latin letter gets 1, so that it is never surprising.
+    """
+    zipf = np.full(len(terms), _RAREST_ZIPF)
+    for lang in set(languages).intersection(shipped_languages()):
+        table = shipped_pack(lang).table
+        rows = [table.ids.get(term, 0) for term in terms]
+        for column in (table.frequency, table.post_frequency):
+            zipf = np.maximum(zipf, np.frombuffer(column, np.uint8)[rows] / ZIPF_STEPS)
+    letters = np.array([len(term) == 1 and term.isascii() for term in terms], bool)
+    rates: Floats = np.where(letters | (zipf >= _FUNCTION_WORD_ZIPF), 1.0, 10 ** (zipf - 9))
+    return rates
+
+
+class Table(NamedTuple):
+    """Which posts have which terms: an entry for each, ordered by post."""
+
+    posts: Integers
+    terms: Integers
+    size: int
+    """The number of posts, some of which may have no entry."""
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int]]) -> Self:
+        posts = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.intp))
+        return cls(posts, np.fromiter(chain.from_iterable(rows), np.intp), len(rows))
+
+    def where(self, entries: NDArray[np.bool_]) -> "Table":
+        return Table(self.posts[entries], self.terms[entries], self.size)
+
+    def only(self, posts: Integers) -> "Table":
+        """The table of some posts, given in order and numbered anew."""
+        numbers = np.full(self.size, -1)
+        numbers[posts] = np.arange(len(posts))
+        kept = numbers[self.posts] >= 0
+        return Table(numbers[self.posts[kept]], self.terms[kept], len(posts))

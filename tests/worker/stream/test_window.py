@@ -1,0 +1,37 @@
+import json
+import time
+
+import pytest
+
+from unslang_worker.cli.main import main
+from unslang_worker.records import encode_record
+
+pytestmark = pytest.mark.servers
+
+
+def test_a_digest_covers_its_window_of_the_output_topic(line, normalizer, capsys, monkeypatch):
+    monkeypatch.setattr("gc.set_threshold", lambda *_: None)
+    result = normalizer.normalize("the council voted to close three libraries")
+    # The harness writes only to its input topic, so that one is read as the output.
+    settings = line.stream_settings()
+    for hours in (5, 3, 1):
+        then = int((time.time() - hours * 3600) * 1000)
+        for n in range(4):
+            line.produce(encode_record(f"{hours}.{n}", result), partition=n % 3, timestamp=then)
+    line.produce(None, key=b"1.0", partition=0)
+    line.produce(b"not a record", partition=0)
+    line.flush()
+
+    def digest(window, topic=settings.input_topic):
+        where = ["--kafka-bootstrap-servers", settings.brokers, "--output-topic", topic]
+        status = main(["digest", "--json", *where, *window.split()])
+        out, err = capsys.readouterr()
+        topics = json.loads(out or '{"topics": []}')["topics"]
+        return status, sorted(id for topic in topics for id in topic["ids"]), err
+
+    assert digest("--since 4h --until 2h") == (0, ["3.0", "3.1", "3.2", "3.3"], "")
+    assert digest("--since 2d --until 1d") == (0, [], "")
+    status, ids, err = digest("--since 2h")
+    assert (status, ids) == (1, ["1.1", "1.2", "1.3"])
+    assert "1 message" in err
+    assert "has no topic" in digest("--since 1h", f"{settings.input_topic}-none")[2]

@@ -1,0 +1,47 @@
+"""What the commands that work line for line share."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from unslang_worker.files.chunks import Problem, line_chunks
+from unslang_worker.files.converters import _decode_lines as decode_lines
+from unslang_worker.files.source import Source
+from unslang_worker.files.writers import one_line_each
+
+EXIT_STATUS = "Exit status: 0, or 1 if some lines were bad, or 2 if the run could not go on."
+
+
+def add_input(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", metavar="FILE", help="may be gzipped (default: standard input)")
+    add("--encoding", metavar="NAME", help="the input's encoding, such as cp1252 or utf-16 (default: UTF-8)")
+
+
+@contextmanager
+def open_input(args: argparse.Namespace) -> Iterator[Source]:
+    named = args.file not in (None, "-")
+    with open(args.file if named else 0, "rb", closefd=named) as file:
+        if file.isatty():
+            print("Type a line and press Enter; Ctrl-D ends.", file=sys.stderr)
+        yield Source(file, args.file if named else "standard input", args.encoding)
+
+
+def convert_lines(args: argparse.Namespace, convert: Callable[[list[str]], list[str]]) -> int:
+    """Write a line for each line as soon as it has come. A bad one is reported, and is read as empty."""
+    bad = 0
+    with open_input(args) as source:
+        for chunk in line_chunks(source.blocks()):
+            problems: list[Problem] = []
+            sys.stdout.buffer.write(one_line_each(convert(decode_lines(chunk, problems))))
+            sys.stdout.buffer.flush()
+            bad += report(source, problems)
+    return 1 if bad else 0
+
+
+def report(source: Source, problems: Iterable[Problem]) -> int:
+    """Print each problem to standard error, and count them."""
+    lines = [f"{source.name}, line {line}: {detail}\n" for line, detail in problems]
+    sys.stderr.writelines(lines)
+    return len(lines)
