@@ -1,3 +1,4 @@
+import dataclasses
 import os
 import time
 import uuid
@@ -26,7 +27,7 @@ def replace(word, to, lang="en"):
 
 
 def decide(settings, *entries, author="ana"):
-    with open_decisions(settings) as decisions:
+    with open_decisions(dataclasses.replace(settings, redis_timeout=30)) as decisions:
         change = decisions.decide(entries, author)
         assert decisions.problem is None
     return change
@@ -50,7 +51,10 @@ def redis_server(tmp_path_factory):
 @pytest.fixture
 def settings(redis_server, tmp_path):
     return DictionarySettings(
-        redis_url=redis_server.url, redis_prefix=uuid.uuid4().hex, store=str(tmp_path / "store.db")
+        redis_url=redis_server.url,
+        redis_timeout=30,
+        redis_prefix=uuid.uuid4().hex,
+        store=str(tmp_path / "store.db"),
     )
 
 
@@ -66,7 +70,7 @@ def own_redis(folder, **options):
     with Redis(folder / "redis", **options) as server:
         yield (
             server,
-            DictionarySettings(redis_url=server.url, redis_timeout=0.5, store=str(folder / "own.db")),
+            DictionarySettings(redis_url=server.url, redis_timeout=1, store=str(folder / "own.db")),
         )
 
 

@@ -19,14 +19,14 @@ from unslang_worker.pipeline import Pipeline
 
 
 @pytest.fixture
-def unslang(settings, capsys, monkeypatch, normalizer):
+def unslang(settings, capfd, monkeypatch, normalizer):
     for name in os.environ.keys() - clean_environment().keys():
         monkeypatch.delenv(name)
     monkeypatch.setattr(desk, "Pipeline", lambda text, **_: Pipeline(text, normalizer=normalizer))
 
     def run(*arguments, status=0, settings=settings):
         assert main([*map(str, arguments), *flags(settings)]) == status
-        return capsys.readouterr()
+        return capfd.readouterr()
 
     return run
 
@@ -62,7 +62,7 @@ def test_the_list_shows_a_shipped_form_as_overruled(unslang):
     assert (own["origin"], shipped["to"], shipped["overruled"]) == ("own", "great", True)
 
 
-def test_import_is_all_or_nothing_and_normalize_reads_the_export(unslang, settings, tmp_path, capsys):
+def test_import_is_all_or_nothing_and_normalize_reads_the_export(unslang, settings, tmp_path, capfd):
     file = tmp_path / "words.csv"
     file.write_text(f"zorp,sleep\nblorp,{'x' * 501}\n")
     assert "line 2" in unslang("dictionary", "import", file, status=2).err
@@ -75,7 +75,7 @@ def test_import_is_all_or_nothing_and_normalize_reads_the_export(unslang, settin
     assert "Nothing to change" in unslang("dictionary", "import", file).out
     (tmp_path / "posts.txt").write_text("I need to zorp now\n")
     assert main(["normalize", str(tmp_path / "posts.txt"), "--dictionary", str(file)]) == 0
-    assert capsys.readouterr().out == "I need to sleep now\n"
+    assert capfd.readouterr().out == "I need to sleep now\n"
 
 
 def test_a_decision_is_saved_while_redis_is_down_and_published_later(unslang, tmp_path):

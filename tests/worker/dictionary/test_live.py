@@ -152,6 +152,18 @@ def test_a_new_store_takes_over_a_filled_redis(settings, tmp_path):
         assert decisions.store.get("en", "a").author == "ana"
 
 
+def test_a_new_store_that_fills_an_emptied_redis_takes_nothing_from_a_worker(settings, client, tmp_path):
+    decide(settings, replace("a", "1"))
+    with LiveDictionary(settings) as live:
+        live.require()
+        client.delete(key(settings))
+        decide(with_settings(settings, store=str(tmp_path / "new.db")), replace("b", "2"))
+        eventually(lambda: "earlier store" in (live.status().problem or ""))
+        assert english(live.dictionary) == {"a": "1"}
+        sync(settings)
+        eventually(lambda: english(live.dictionary) == {"a": "1", "b": "2"})
+
+
 def test_two_stores_that_drifted_apart_merge_and_come_to_rest(settings, tmp_path):
     other = with_settings(settings, store=str(tmp_path / "other.db"))
     decide(settings, replace("both", "old"), replace("gone", "x"))

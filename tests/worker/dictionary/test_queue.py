@@ -93,18 +93,27 @@ def test_the_example_of_a_long_post_is_the_part_around_the_word(queue):
     assert [example[start:end] for start, end in occurrences("zorp", example)] == ["Zorp"]
 
 
-def test_examples_expire_and_counts_stay(settings, queue, client):
-    queue.add(sightings("zorp", 3))
-    [key] = client.keys(f"{settings.redis_prefix}:queue:examples:*")
-    assert 3 * DAY < client.ttl(key) <= 7 * DAY
-    assert len(days_from_now(settings, 3).row("en", "zorp").examples) == 3
-    later = days_from_now(settings, 7).row("en", "zorp")
-    assert (later.posts, later.examples) == (3, [])
+def test_examples_expire_even_while_new_ones_come_and_counts_stay(settings, queue, client):
+    key, posts = f"{settings.redis_prefix}:queue:examples", sightings("zorp", 3)
+    queue.add(posts[:2])
+    assert client.ttl(key) == pytest.approx(7 * DAY, abs=600)
+    client.expire(key, DAY)
+    queue.add(posts[2:])
+    assert len(queue.row("en", "zorp").examples) == 3
+    assert 0 < client.ttl(f"{key}-before") <= DAY
+    client.expire(f"{key}-before", 0)
+    assert (queue.row("en", "zorp").posts, queue.row("en", "zorp").examples) == (3, [posts[2].text])
+
+
+def test_any_text_comes_back_as_it_went_in(queue):
+    text = 'zorp \x00 \\ " \n \x7f 😀 ಕನ್ನಡ'
+    queue.add([result(text, "zorp")])
+    assert queue.row("en", "zorp").examples == [text]
 
 
 def test_no_examples_are_kept_if_so_set(settings, client):
     ReviewQueue(with_settings(settings, example_days=0)).add(sightings("zorp", 3))
-    assert client.keys(f"{settings.redis_prefix}:queue:examples:*") == []
+    assert client.keys(f"{settings.redis_prefix}:queue:examples*") == []
 
 
 def test_a_flood_of_new_words_takes_no_more_memory_and_spares_the_frequent(settings, client):

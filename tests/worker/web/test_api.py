@@ -98,6 +98,8 @@ def test_a_preview_shows_the_effect_and_warns_but_changes_nothing(http, settings
     preview = http.post("/v1/preview", json={"lang": "en", "word": "zorp", **SLEEP}).json()
     assert (preview["warnings"], "the sleep in" in preview["effects"][0]["after"]["normalized"]) == ([], True)
     assert http.post("/v1/preview", json={"lang": "en", "word": "house", **SLEEP}).json()["warnings"]
+    hashtag = http.post("/v1/preview", json={"lang": "en", "word": "#zorp", **SLEEP}).json()
+    assert "no effect" in hashtag["notes"][0]
     assert http.get("/v1/status").json()["version"] == 0
     assert "standard" in http.put("/v1/dictionary/en/house", json=SLEEP).json()["warnings"][0]
 

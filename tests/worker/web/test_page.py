@@ -136,3 +136,19 @@ def test_try_it_marks_each_edit_and_decides_an_unknown_word_behind_a_token(page,
         page.get_by_role("button", name="zorblax").click()
         page.keyboard.type("garden\n")
         expect(page.locator(".normalized")).to_have_text("😀 this is great and we all love the garden")
+
+
+def test_another_site_can_link_to_the_queue_but_not_write(page, http, settings):
+    enqueue(settings, "zorp")
+    elsewhere = f"http://localhost:{http.base_url.port}/dashboard"
+    form = f'<form method=post enctype=text/plain action="{http.base_url.join("/v1/import")}">'
+    link = f'<a href="{http.base_url.join("/queue?sort=growth")}">Trending</a>'
+    html = f'{link}{form}<button name="a,b">Send</button>'
+    page.route(elsewhere, lambda route: route.fulfill(content_type="text/html", body=html))
+    page.goto(elsewhere)
+    page.get_by_text("Send").click()
+    expect(page.locator("body")).to_contain_text("other sites are refused")
+    page.goto(elsewhere)
+    page.get_by_text("Trending").click()
+    expect(words(page)).to_have_text(["zorp"])
+    assert own_entries(http) == {}

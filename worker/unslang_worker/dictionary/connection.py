@@ -51,7 +51,7 @@ class Connection:
         """Yield the client, and turn whatever it raises into `RedisUnavailableError`."""
         try:
             yield self.client
-        except (redis.RedisError, OSError) as error:
+        except (redis.RedisError, OSError, UnicodeError) as error:  # The last is for a bad host name.
             reason = str(error).replace(self._password, "***") if self._password else str(error)
             message = f"Redis at {self.address}: {reason.rstrip('.')}; {_advice(error)}"
             kind = RedisRefusalError if isinstance(error, redis.ResponseError) else RedisUnavailableError

@@ -73,6 +73,7 @@ class Database:
             except IndexError:
                 db = sqlite3.connect(self.path, _LOCK_SECONDS, isolation_level=None, check_same_thread=False)
                 db.execute("PRAGMA synchronous = FULL")
+                db.execute("PRAGMA cache_size = -16000")
             try:
                 yield db
             finally:

@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 
 from unslang import ANY_LANGUAGE, Dictionary, Normalizer, Result, Suggestion
 from unslang.errors import UnslangError
+from unslang_worker.dictionary.connection import RedisUnavailableError
 from unslang_worker.dictionary.decisions import Decisions
 from unslang_worker.dictionary.entries import Entry, Revision, checked, decision_for, describe, updated
 from unslang_worker.dictionary.examples import occurrences
@@ -16,6 +17,7 @@ from unslang_worker.pipeline import Pipeline
 from unslang_worker.text_settings import TextSettings
 
 MAX_SUGGESTIONS = 5
+_NEVER_REPLACED = ("mention", "hashtag", "url", "email", "cashtag", "emoji", "emoticon")
 
 
 class NoQueueError(UnslangError):
@@ -137,6 +139,9 @@ class Desk:
         if not scope:
             yield f"there is no pack for {entry.lang} here, only for {', '.join(self.languages)}"
         to = entry.decision and entry.decision.to
+        for entity in self._base.normalize(entry.word).entities if to else ():
+            if entity.kind in _NEVER_REPLACED and entity.end - entity.start == len(entry.word):
+                yield f"this has no effect, since no {entity.kind} is ever replaced"
         if to and scope and not any(self._is_standard(to, lang) for lang in scope):
             yield f"{to!r} is not standard itself; check its spelling"
         for lang in scope:
@@ -148,8 +153,11 @@ class Desk:
     def _examples(self, entry: Entry) -> list[tuple[str, str]]:
         if self.decisions.queue is None or self.decisions.problem:
             return []
-        rows = filter(None, (self.queue.row(lang, entry.word) for lang in self._scope(entry)))
-        return [(text, row.lang) for row in rows for text in row.examples]
+        try:
+            rows = [self.queue.row(lang, entry.word) for lang in self._scope(entry)]
+        except RedisUnavailableError:
+            return []  # The warnings matter more, and a decision must not depend on Redis.
+        return [(text, row.lang) for row in rows if row for text in row.examples]
 
 
 def _waiting_word(row: QueueRow, normalizer: Normalizer) -> WaitingWord:

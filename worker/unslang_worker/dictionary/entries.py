@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -35,6 +36,7 @@ class Revision(Struct, frozen=True, gc=False):
     version: int = 0
 
 
+@lru_cache(maxsize=64)
 def language_tag(lang: str) -> str:
     """`lang` in BCP 47's letter case. Raises `OptionError` if it is no tag."""
     if lang != ANY_LANGUAGE and not _LANGUAGE.fullmatch(lang):
@@ -51,8 +53,10 @@ def checked(entry: Entry) -> Entry:
         to = " ".join((decision.to or "").split())
         _check_text(f"replacement for {word!r}", to, MAX_REPLACEMENT_LENGTH)
         decision = Decision("replace", to)
-    elif decision and decision.to is not None:
+    elif decision and decision.to:
         raise OptionError(f"the action {decision.action} takes no replacement")
+    elif decision:
+        decision = Decision(decision.action)
     return Entry(language_tag(entry.lang), word, decision)
 
 

@@ -18,8 +18,15 @@ log = logging.getLogger(__name__)
 POLL_SECONDS = 0.2
 """Polled rather than pushed: pub/sub loses a message during a disconnect, and says nothing."""
 
+_ANOTHER_STORE = (
+    "Redis was filled from a store that never had some of our entries; "
+    "run `unslang dictionary sync` on the earlier store, or restart this worker to give them up"
+)
+
 
 class DictionaryStatus(Struct, frozen=True):
+    """`last_sync` is the Unix time at which we last were `in_sync`; `problem` says why we are not."""
+
     ready: bool
     redis_up: bool
     in_sync: bool
@@ -41,7 +48,7 @@ class LiveDictionary:
         self._stamp: str | None = None
         self._seen: Glance | None = None
         self._bad_entries = 0
-        self._damage: str | None = None
+        self._flaw: str | None = None
         self._problem: str | None = None
         self._redis_up = False
         self._last_sync = 0.0
@@ -67,7 +74,7 @@ class LiveDictionary:
             redis_up=self._redis_up,
             in_sync=ready and self._problem is None,
             version=dictionary.version,
-            entries=sum(map(len, dictionary.entries.values())),
+            entries=_size(dictionary),
             bad_entries=self._bad_entries,
             last_sync=self._last_sync,
             problem=self._problem,
@@ -107,10 +114,10 @@ class LiveDictionary:
         glance = self._cache.glance()
         self._redis_up = True
         if glance == self._seen:
-            return self._damage
+            return self._flaw
         if problem := self._refusal(glance):
             return problem
-        if glance.head is None or (glance.whole and not self._damage and self._follow_steps(glance.head)):
+        if glance.head is None or (glance.whole and not self._flaw and self._follow_steps(glance.head)):
             self._seen = glance
             return None
         return self._load()
@@ -144,9 +151,16 @@ class LiveDictionary:
         if content.head is None or self._refusal(content.glance):
             return self._refusal(content.glance) or "Redis was emptied while the dictionary was being read"
         self._bad_entries = len(content.bad) + max(0, content.head.size + 1 - content.glance.fields)
-        self._damage = content.damage()
-        # What damage hides stays as we last knew it.
-        base = self.dictionary if self._damage else Dictionary()
-        self.dictionary = updated(base, content.revisions, content.head.version)
-        self._stamp, self._seen = content.head.stamp, content.glance
-        return self._damage
+        self._flaw = content.damage()
+        # Removals are listed too, so this drops what was removed and keeps what damage hides.
+        loaded = updated(self.dictionary, content.revisions, content.head.version)
+        if not self._flaw and _size(loaded) > sum(bool(revision.decision) for revision in content.revisions):
+            self._flaw = _ANOTHER_STORE
+        else:
+            self.dictionary, self._stamp = loaded, content.head.stamp
+        self._seen = content.glance
+        return self._flaw
+
+
+def _size(dictionary: Dictionary) -> int:
+    return sum(map(len, dictionary.entries.values()))

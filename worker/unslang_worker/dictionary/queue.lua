@@ -79,7 +79,7 @@ local function count(key, sightings)
   row[POSTS], row[LAST] = row[POSTS] + #sightings, math.max(now, row[LAST])
   for _, sighting in ipairs(sightings) do
     if sighting[2] then row[CAPITALIZED] = row[CAPITALIZED] + 1 end
-    local wanted = args.examples_until > 0 and #examples < MAX_EXAMPLES
+    local wanted = args.example_seconds > 0 and #examples < MAX_EXAMPLES
     for _, example in ipairs(examples) do wanted = wanted and example ~= sighting[3] end
     if wanted then table.insert(examples, sighting[3]) end
   end
@@ -100,12 +100,26 @@ local function evict()
   end
 end
 
+-- Redis 7 can't expire a hash's fields, so examples go into two generations that expire whole.
+local function turn_examples_over()
+  local left = redis.call('TTL', EXAMPLES)
+  if left >= 0 and left < args.example_seconds / 2 then redis.call('RENAME', EXAMPLES, EXAMPLES_BEFORE) end
+end
+
+local function limit_examples()
+  for _, hash in ipairs({EXAMPLES, EXAMPLES_BEFORE}) do
+    local left = redis.call('TTL', hash)
+    if left < 0 or left >= args.example_seconds then redis.call('EXPIRE', hash, args.example_seconds) end
+  end
+end
+
 local operations = {}
 
 function operations.add()
   redis.call('HSET', META, 'format', FORMAT)
   for _, lang in ipairs(args.languages) do redis.call('HSET', META, 'lang:' .. lang, 1) end
   for _, filter in ipairs({SEEN, SEEN_BEFORE}) do redis.call('SETBIT', filter, SEEN_BITS, 0) end
+  turn_examples_over()
   local words, fresh = {}, 0
   for _, post in ipairs(args.posts) do
     if not seen_before(post[1]) then
@@ -117,7 +131,7 @@ function operations.add()
     end
   end
   for key, sightings in pairs(words) do count(key, sightings) end
-  if args.examples_until > 0 then redis.call('EXPIREAT', EXAMPLES, args.examples_until) end
+  limit_examples()
   evict()
   if redis.call('HINCRBY', META, 'seen', fresh) >= SEEN_POSTS then
     redis.call('RENAME', SEEN, SEEN_BEFORE)

@@ -17,7 +17,17 @@ from unslang_worker.dictionary.settings import DictionarySettings
 Sort = Literal["posts", "growth"]
 Case = Literal["any", "lower", "capitalized"]
 
-_KEYS = ("meta", "rows", "by-posts", "by-growth", "by-worth", "seen", "seen-before")
+_KEYS = (
+    "meta",
+    "rows",
+    "by-posts",
+    "by-growth",
+    "by-worth",
+    "seen",
+    "seen-before",
+    "examples",
+    "examples-before",
+)
 _ROWS_TRIED_A_PAGE = 10_000
 _DAY = 86_400
 
@@ -59,35 +69,35 @@ class ReviewQueue:
         self._script = self.connection.client.register_script((files(__package__) / "queue.lua").read_bytes())
         self._clock = clock
         self._capacity = settings.queue_size
-        # Redis 7 can't expire a hash's fields, so examples go into generations that expire whole.
-        self._generation_seconds = settings.example_days * _DAY / 2
+        self._example_seconds = int(settings.example_days * _DAY)
+        self._keys = [self.connection.key("queue", name) for name in _KEYS]
 
     def add(self, results: Sequence[Result]) -> None:
         """Count the unknown words of `results`. A post counts once, so a retry is harmless."""
         posts = [sighting(result) for result in results]
-        now = self._clock()
-        until = int((self._generation(now) + 2) * self._generation_seconds)
         languages = {result.lang for result in results}
         self._call(
-            "add", now, posts=posts, languages=languages, capacity=self._capacity, examples_until=until
+            "add",
+            posts=posts,
+            languages=languages,
+            capacity=self._capacity,
+            example_seconds=self._example_seconds,
         )
 
     def size(self) -> tuple[int, int]:
         """How many words wait, and for how many seconds the oldest of the 20 most frequent has."""
-        words, age = self._call("size", self._clock())
+        words, age = self._call("size")
         return words, age
 
     def page(self, where: QueueFilter, start: int = 0, limit: int = 50) -> QueuePage:
-        now = self._clock()
         following, rows = self._call(
             "page",
-            now,
             sort=where.sort,
             prefix=f"{where.lang}\t" if where.lang else "",
             search=fold(where.search),
             min_posts=where.min_posts,
             case=where.case,
-            since=now - _DAY if where.new else 0,
+            since=self._clock() - _DAY if where.new else 0,
             start=start,
             limit=limit,
             effort=max(limit, _ROWS_TRIED_A_PAGE),
@@ -96,14 +106,14 @@ class ReviewQueue:
 
     def row(self, lang: str, word: str) -> QueueRow | None:
         """A word's row, even if the word has been decided."""
-        found = self._call("row", self._clock(), key=f"{lang}\t{word}")
+        found = self._call("row", key=f"{lang}\t{word}")
         return _row(*found) if found else None
 
     def mark(self, words: Sequence[tuple[str, str]], *, decided: bool) -> None:
         """Take (language, word) pairs out of the queue, or put them back with the counts that they had."""
         for start in range(0, len(words), 5000):
             keys = [f"{lang}\t{word}" for lang, word in words[start : start + 5000]]
-            self._call("mark", self._clock(), keys=keys, decided=decided)
+            self._call("mark", keys=keys, decided=decided)
 
     def languages(self) -> list[str]:
         """Every language that has had a word in the queue."""
@@ -113,19 +123,11 @@ class ReviewQueue:
 
     def clear(self) -> None:
         with self.connection.guarded() as client:
-            client.unlink(*self._keys(self._clock()))
+            client.unlink(*self._keys)
 
-    def _generation(self, now: float) -> int:
-        return int(now // self._generation_seconds) if self._generation_seconds else 0
-
-    def _keys(self, now: float) -> list[str]:
-        generation = self._generation(now)
-        names = (*_KEYS, f"examples:{generation}", f"examples:{generation - 1}")
-        return [self.connection.key("queue", name) for name in names]
-
-    def _call(self, operation: str, now: float, **arguments: object) -> Any:
+    def _call(self, operation: str, **arguments: object) -> Any:
         with self.connection.guarded():
-            reply = self._script(self._keys(now), [operation, int(now), msgspec.json.encode(arguments)])
+            reply = self._script(self._keys, [operation, int(self._clock()), msgspec.json.encode(arguments)])
         try:
             return msgspec.json.decode(reply)
         except ValueError:

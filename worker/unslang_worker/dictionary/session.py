@@ -83,7 +83,7 @@ class Session:
         for effect in preview.effects[:2]:
             print(f"  + {printable(effect.after.normalized)}")
         for message in (*preview.warnings, *preview.notes):
-            warn(f"Mind that {message}.")
+            warn(f"Note: {message}.")
         return entry if not preview.warnings or _ask("Save it anyway? [y/N] ").lower() == "y" else None
 
     def _undo(self) -> WaitingWord | None:

@@ -4,6 +4,7 @@ import secrets
 import threading
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -203,7 +204,8 @@ def _commit(
 ) -> Change:
     author, now, version = checked_author(author), time.time(), _head(db)[0]
     steps = []
-    for (lang, word), decision in wanted.items():
+    for lang, word in sorted(wanted, key=itemgetter(1)):  # The indexes' order, which spares them seeks.
+        decision = wanted[lang, word]
         old = _get(db, lang, word)
         if old.decision != decision:
             # A decision is later than the one it replaces, whatever the clocks say: merging relies on it.

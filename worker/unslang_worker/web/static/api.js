@@ -17,7 +17,8 @@ async function call(method, path, query, body) {
     throw new ApiError("the server does not answer", 0);
   }
   const answer = await response.json().catch(() => null);
-  if (!response.ok || !answer) throw new ApiError(answer?.error ?? `status ${response.status}`, response.status);
+  if (!response.ok || !answer)
+    throw new ApiError(answer?.error ?? `status ${response.status}`, response.status);
   return answer;
 }
 

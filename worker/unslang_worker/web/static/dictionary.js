@@ -10,7 +10,11 @@ import { complain, saved } from "./shell.js";
 
 export function dictionaryPage(main, status) {
   const [body, end, total] = [h("tbody"), h("div"), h("p.total")];
-  const blank = () => ({ word: filters.values().search ?? "", lang: filters.values().lang ?? "*", action: "replace" });
+  const blank = () => ({
+    word: filters.values().search ?? "",
+    lang: filters.values().lang ?? "*",
+    action: "replace",
+  });
   const add = () => editEntry("Add an entry", blank(), status, reload);
   const filters = filterBar(
     [
@@ -30,7 +34,12 @@ export function dictionaryPage(main, status) {
     fill(total, page.total > 0 && counted(page.total, "entry", "entries"));
     return { rows: page.entries.map(row), next: page.next };
   }
-  const nothing = () => empty("No entries here", h("p", {}, "Decide words in the queue, import a file, or add one."), button("Add entry", add));
+  const nothing = () =>
+    empty(
+      "No entries here",
+      h("p", {}, "Decide words in the queue, import a file, or add one."),
+      button("Add entry", add),
+    );
   const reload = paged(body, end, fetchPage, nothing);
 
   async function remove({ lang, word, version }) {
@@ -51,19 +60,37 @@ export function dictionaryPage(main, status) {
       ];
     }
     const kept = { lang: entry.lang, word: entry.word, action: "word" };
-    return !entry.overruled && button("Overrule", () => editEntry(`Overrule “${entry.word}”`, kept, status, reload));
+    return (
+      !entry.overruled &&
+      button("Overrule", () => editEntry(`Overrule “${entry.word}”`, kept, status, reload))
+    );
   }
 
   function row(entry) {
     const own = entry.origin === "own";
     const origin = own ? "own" : entry.origin === "file" ? "settings file" : `shipped, ${entry.origin}`;
-    const changed = own && h("a.muted", { href: `/history?${new URLSearchParams({ word: entry.word })}` }, h("bdi", {}, entry.author), ", ", time(entry.time));
+    const changed =
+      own &&
+      h(
+        "a.muted",
+        { href: `/history?${new URLSearchParams({ word: entry.word })}` },
+        h("bdi", {}, entry.author),
+        ", ",
+        time(entry.time),
+      );
     return h(
       entry.overruled ? "tr.overruled" : "tr",
       {},
       h("td", {}, h("bdi.word", {}, entry.word), " ", language(entry.lang)),
       h("td", {}, decision(entry)),
-      h("td", {}, h(own ? "span.tag.own" : "span.tag", {}, origin), " ", changed, entry.overruled && h("span.muted", {}, "overruled")),
+      h(
+        "td",
+        {},
+        h(own ? "span.tag.own" : "span.tag", {}, origin),
+        " ",
+        changed,
+        entry.overruled && h("span.muted", {}, "overruled"),
+      ),
       h("td.controls", {}, controls(entry)),
     );
   }

@@ -38,7 +38,20 @@ export const field = (label, control) => h("label.field", {}, h("span", {}, labe
 export const empty = (title, ...details) => h("div.empty", {}, h("h2", {}, title), details);
 
 export const table = (kind, headings, body) =>
-  h(`table.${kind}`, {}, h("thead", {}, h("tr", {}, headings.map((text) => h("th", {}, text)))), body);
+  h(
+    `table.${kind}`,
+    {},
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        headings.map((text) => h("th", {}, text)),
+      ),
+    ),
+    body,
+  );
 
 /** A form whose values live in the address, so that every view can be linked to. */
 export function filterBar(controls, onchange) {
@@ -72,7 +85,14 @@ export function filterBar(controls, onchange) {
 export function dialog(title, content, onsubmit, submit) {
   const form = h("form", {}, h("h2", {}, title), content);
   const element = h("dialog", { ariaLabel: title, onclose: () => element.remove() }, form);
-  form.append(h("div.buttons", {}, button("Cancel", () => element.close()), submit));
+  form.append(
+    h(
+      "div.buttons",
+      {},
+      button("Cancel", () => element.close()),
+      submit,
+    ),
+  );
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (await onsubmit()) element.close();

@@ -71,7 +71,12 @@ export function editEntry(title, entry, status, reload) {
     fill(meaning, MEANINGS[action.value]).hidden = to.required;
   }
 
-  const fields = [field("Word or phrase", word), field("Language", lang), field("Decision", action), replacement];
+  const fields = [
+    field("Word or phrase", word),
+    field("Language", lang),
+    field("Decision", action),
+    replacement,
+  ];
   const form = dialog(title, [h("div.fields", {}, fields, meaning), shown], save, submit);
   const previewSoon = debounce(preview, 150);
   form.oninput = () => {

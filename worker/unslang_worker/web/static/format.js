@@ -22,7 +22,10 @@ export const languageChoices = (status, any = "") => ({
 });
 
 /** The server's messages put commands in backticks. */
-export const message = (text) => sentence(text).split("`").map((part, i) => (i % 2 ? h("code", {}, part) : part));
+export const message = (text) =>
+  sentence(text)
+    .split("`")
+    .map((part, i) => (i % 2 ? h("code", {}, part) : part));
 
 export function time(seconds) {
   const date = new Date(seconds * 1000);
@@ -68,4 +71,5 @@ export const notices = ({ warnings, notes = [] }) => [
 
 export const failed = (error) => h("p.notice.error", {}, message(error.message));
 
-export const effects = (preview) => preview.effects.map(({ after }) => h("li", { dir: "auto" }, edited(after)));
+export const effects = (preview) =>
+  preview.effects.map(({ after }) => h("li", { dir: "auto" }, edited(after)));

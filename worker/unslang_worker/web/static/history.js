@@ -33,18 +33,35 @@ export function historyPage(main) {
 
   function rollBack({ version }) {
     const text = `Every change after version ${version} is reversed, for all words and on every worker. The rollback is a change itself, so you can undo it.`;
-    const confirm = () => send(`history/${version}/rollback`, { latest }, `Rolled back to version ${version}.`);
-    dialog(`Roll back to version ${version}?`, h("p", {}, text), confirm, h("button.primary", {}, "Roll back"));
+    const confirm = () =>
+      send(`history/${version}/rollback`, { latest }, `Rolled back to version ${version}.`);
+    dialog(
+      `Roll back to version ${version}?`,
+      h("p", {}, text),
+      confirm,
+      h("button.primary", {}, "Roll back"),
+    );
   }
 
   function row(change) {
     const { version, size, differences } = change;
-    const more = size > differences.length && h("li.muted", {}, `and ${number(size - differences.length)} more`);
+    const more =
+      size > differences.length && h("li.muted", {}, `and ${number(size - differences.length)} more`);
     return h(
       "li",
       {},
-      h("div", {}, h("strong", {}, `Version ${version}`), h("p.muted", {}, h("bdi", {}, change.author), ", ", time(change.time))),
-      h("div", {}, change.note && h("p.muted", {}, change.note), h("ul.differences", {}, differences.map(difference), more)),
+      h(
+        "div",
+        {},
+        h("strong", {}, `Version ${version}`),
+        h("p.muted", {}, h("bdi", {}, change.author), ", ", time(change.time)),
+      ),
+      h(
+        "div",
+        {},
+        change.note && h("p.muted", {}, change.note),
+        h("ul.differences", {}, differences.map(difference), more),
+      ),
       h(
         "div.controls",
         {},

@@ -6,7 +6,10 @@ import { counted, difference, failed, languageChoices, notices } from "./format.
 import { saved } from "./shell.js";
 
 export function importEntries(status, reload) {
-  const kind = select("terms", "Contents", { false: "Entries: word,replacement", true: "Domain terms, one a line" });
+  const kind = select("terms", "Contents", {
+    false: "Entries: word,replacement",
+    true: "Domain terms, one a line",
+  });
   const lang = select("lang", "Language", languageChoices(status, "*"));
   const file = h("input", { type: "file", accept: ".csv,.tsv,.txt" });
   const pasted = h("textarea", { rows: 4, placeholder: "tmrw,tomorrow" });
@@ -28,10 +31,19 @@ export function importEntries(status, reload) {
     if (!isLast()) return;
     if (outcome instanceof Error) return void fill(shown, failed(outcome));
     const entries = counted(outcome.size, "entry", "entries");
-    Object.assign(submit, { disabled: !outcome.size, textContent: outcome.size ? `Import ${entries}` : "Import" });
+    Object.assign(submit, {
+      disabled: !outcome.size,
+      textContent: outcome.size ? `Import ${entries}` : "Import",
+    });
     fill(
       shown,
-      h("p", {}, outcome.size ? `${entries} would be added or changed. Nothing is saved yet.` : "Nothing would change."),
+      h(
+        "p",
+        {},
+        outcome.size
+          ? `${entries} would be added or changed. Nothing is saved yet.`
+          : "Nothing would change.",
+      ),
       h("div.scrolls", {}, notices(outcome), h("ul.differences", {}, outcome.differences.map(difference))),
     );
   }, 250);

@@ -13,10 +13,17 @@ export function paged(list, end, fetchPage, nothing) {
     const isLast = turn();
     const page = await fetchPage(cursor).catch((error) => error);
     if (!isLast()) return;
-    if (page instanceof Error) return void fill(end, empty("This can't be shown", h("p", {}, message(page.message))));
+    if (page instanceof Error)
+      return void fill(end, empty("This can't be shown", h("p", {}, message(page.message))));
     if (!cursor) fill(list);
     list.append(...page.rows);
-    const more = page.next && h("div.more", {}, button("Show more", () => load(page.next)));
+    const more =
+      page.next &&
+      h(
+        "div.more",
+        {},
+        button("Show more", () => load(page.next)),
+      );
     fill(end, list.children.length ? more : nothing());
   }
   return () => load();

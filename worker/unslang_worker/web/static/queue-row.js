@@ -117,6 +117,10 @@ function examples(item) {
   if (!item.examples.length) return h("li.muted", {}, "No recent example: examples expire.");
   return item.examples.map((text, index) => {
     const spans = item.marks[index].map(([start, end]) => ({ start, end }));
-    return h("li", { dir: "auto" }, spliced(text, spans, (word) => h("mark", {}, word)));
+    return h(
+      "li",
+      { dir: "auto" },
+      spliced(text, spans, (word) => h("mark", {}, word)),
+    );
   });
 }

@@ -27,8 +27,15 @@ const keyOf = ({ lang, word }) => `${lang}\t${word}`;
 export function queuePage(main, status) {
   if (status.published === null) {
     const why = "The queue lives in Redis. Start `unslang serve --redis-url redis://HOST:6379` to see it";
-    const rest = [h("a", { href: "/dictionary" }, "The dictionary"), " and ", h("a", { href: "/try" }, "Try it")];
-    fill(main, empty("No queue without Redis", h("p", {}, message(why)), h("p", {}, rest, " work as they are.")));
+    const rest = [
+      h("a", { href: "/dictionary" }, "The dictionary"),
+      " and ",
+      h("a", { href: "/try" }, "Try it"),
+    ];
+    fill(
+      main,
+      empty("No queue without Redis", h("p", {}, message(why)), h("p", {}, rest, " work as they are.")),
+    );
   } else {
     new Queue(main, status).reload();
   }
@@ -51,8 +58,16 @@ class Queue {
         this.search,
         select("sort", "Order", { posts: "Most posts", growth: "Fastest growing" }),
         select("lang", "Language", languageChoices(status)),
-        select("case", "Letter case", { "": "Any case", lower: "Mostly lower case", capitalized: "Likely names" }),
-        select("min_posts", "Least posts", new Map([["", "Any count"], ...[2, 5, 20].map((n) => [n, `${n}+ posts`])])),
+        select("case", "Letter case", {
+          "": "Any case",
+          lower: "Mostly lower case",
+          capitalized: "Likely names",
+        }),
+        select(
+          "min_posts",
+          "Least posts",
+          new Map([["", "Any count"], ...[2, 5, 20].map((n) => [n, `${n}+ posts`])]),
+        ),
         select("new", "First seen", { "": "Any age", true: "New today" }),
         button("Refresh", () => this.reload()),
       ],
@@ -81,7 +96,9 @@ class Queue {
   async load(start, afresh) {
     const isLast = this.turn();
     this.loading = true;
-    const page = await this.inOrder(() => api.get("queue", { ...this.filters.values(), start, limit: PAGE_SIZE }));
+    const page = await this.inOrder(() =>
+      api.get("queue", { ...this.filters.values(), start, limit: PAGE_SIZE }),
+    );
     if (!isLast()) return;
     this.loading = false;
     if (afresh) this.take(this.rows);
@@ -209,7 +226,10 @@ class Queue {
   }
 
   offerUndo(...content) {
-    toast(h("span", {}, content), button("Undo", () => this.undo(), { key: "u" }));
+    toast(
+      h("span", {}, content),
+      button("Undo", () => this.undo(), { key: "u" }),
+    );
   }
 
   async undo() {
@@ -233,7 +253,14 @@ class Queue {
   selectionChanged() {
     const rows = this.selected();
     this.footer.classList.toggle("bulk", rows.length > 0);
-    const legend = KEYS.map(([keys, label]) => h("span", {}, keys.split(" ").map((key) => h("kbd", {}, key)), label));
+    const legend = KEYS.map(([keys, label]) =>
+      h(
+        "span",
+        {},
+        keys.split(" ").map((key) => h("kbd", {}, key)),
+        label,
+      ),
+    );
     const bulk = [
       h("strong", {}, `${counted(rows.length, "word")} selected`),
       VERDICTS.map((verdict) => button(verdict.label, () => this.decide(rows, verdict.action), verdict)),

@@ -19,7 +19,11 @@ export async function refreshStatus() {
   if (status.author !== "anonymous") element("author").placeholder = status.author;
   const version = `Version ${status.version}`;
   if (status.problem) {
-    showState("bad", `${version} · Redis failing`, `Decisions are saved, and reach the workers once this is mended. ${status.problem}`);
+    showState(
+      "bad",
+      `${version} · Redis failing`,
+      `Decisions are saved, and reach the workers once this is mended. ${status.problem}`,
+    );
   } else if (status.published === null) {
     showState("off", `${version} · no Redis`);
   } else {
@@ -41,7 +45,12 @@ export function toast(...content) {
 
 /** Stays until it is dismissed: a fast reviewer is three words further on by the time it shows. */
 export function complain(text) {
-  const note = h("div.toast.error", {}, h("span", {}, message(text)), button("Dismiss", () => note.remove()));
+  const note = h(
+    "div.toast.error",
+    {},
+    h("span", {}, message(text)),
+    button("Dismiss", () => note.remove()),
+  );
   fill(element("errors"), [...element("errors").children].slice(-2), note);
 }
 

@@ -5,12 +5,32 @@ import { button, h, table } from "./dom.js";
 import { editEntry } from "./entry-dialog.js";
 import { counted, edited, language, percent } from "./format.js";
 
+const REASONS = {
+  dictionary: "Your dictionary says so.",
+  "short-form": "The pack knows this short form, and it fits here.",
+  elongation: "Letters were repeated for emphasis.",
+  spelling: "It is a slip away from a standard word.",
+  apostrophe: "An apostrophe was missing.",
+  "curly-apostrophe": "A curly apostrophe is straightened.",
+  html: "An HTML escape is undone.",
+  split: "Words were run together.",
+  merge: "One word was written as several.",
+  sound: "It was spelled as it sounds.",
+  omission: "Letters were left out.",
+  truncation: "The word was cut short.",
+};
+
 function result({ explanation: { result } }) {
   const counts = `${counted(result.edits.length, "edit")} · ${counted(result.words, "word")}, ${result.oov} out of vocabulary`;
   return [
     h("p.normalized", { dir: "auto" }, result.normalized),
     result.edits.length > 0 && h("p.marked", { dir: "auto" }, edited(result)),
-    h("p.muted", {}, language(result.lang), ` ${counts} · pack ${result.pack}, dictionary ${result.dictionary}`),
+    h(
+      "p.muted",
+      {},
+      language(result.lang),
+      ` ${counts} · pack ${result.pack}, dictionary ${result.dictionary}`,
+    ),
   ];
 }
 
@@ -20,14 +40,21 @@ function edits({ explanation: { result, tokens } }) {
   const rows = result.edits.map((edit) => {
     const token = tokens.find(({ start, end }) => start <= edit.start && edit.start < end);
     const others = (token?.candidates ?? []).filter(({ to }) => to.toLowerCase() !== edit.to.toLowerCase());
-    const also = others.filter(({ confidence }) => confidence >= 0.01).map(({ to, confidence }) => `${to} ${percent(confidence)}`);
+    const also = others
+      .filter(({ confidence }) => confidence >= 0.01)
+      .map(({ to, confidence }) => `${to} ${percent(confidence)}`);
     const becomes = edit.to.trim() ? h("bdi.to", {}, edit.to) : h("span.muted", {}, "removed");
     return h(
       "tr",
       {},
       h("td", {}, h("bdi.word", {}, characters.slice(edit.start, edit.end).join("")), " → ", becomes),
       h("td", {}, h("span.tag", {}, edit.rule), " ", percent(edit.confidence)),
-      h("td", {}, token?.note, also.length > 0 && h("p.muted", {}, `Also considered: ${also.join(", ")}`)),
+      h(
+        "td",
+        {},
+        REASONS[edit.rule] ?? token?.note,
+        also.length > 0 && h("p.muted", {}, `Also considered: ${also.join(", ")}`),
+      ),
     );
   });
   return table("plain", ["Edit", "Rule and confidence", "Why"], h("tbody", {}, rows));
@@ -35,9 +62,14 @@ function edits({ explanation: { result, tokens } }) {
 
 function unknown({ explanation: { result }, status, reload }) {
   if (!result.unknown.length) return null;
-  const decide = (word) => editEntry(`Decide “${word}”`, { word, lang: result.lang, action: "replace" }, status, reload);
+  const decide = (word) =>
+    editEntry(`Decide “${word}”`, { word, lang: result.lang, action: "replace" }, status, reload);
   return [
-    h("div.chips", {}, result.unknown.map((word) => button(word, () => decide(word)))),
+    h(
+      "div.chips",
+      {},
+      result.unknown.map((word) => button(word, () => decide(word))),
+    ),
     h("p.muted", {}, "Left as written. In a stream they would join the queue. Choose one to decide it now."),
   ];
 }

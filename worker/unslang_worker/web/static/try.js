@@ -8,7 +8,12 @@ import { PANELS } from "./try-panels.js";
 const SAMPLE = "@sam u r gr8!! sooo happy w ur new place, see u tmrw 😍 #BestDayEver so skibidi";
 
 export function tryPage(main, status) {
-  const input = h("textarea.post", { rows: 3, dir: "auto", ariaLabel: "A post", placeholder: "Type or paste a post" });
+  const input = h("textarea.post", {
+    rows: 3,
+    dir: "auto",
+    ariaLabel: "A post",
+    placeholder: "Type or paste a post",
+  });
   const lang = select("lang", "Language", { ...languageChoices(status), "": "Detect the language" });
   const problem = h("div");
   const panels = PANELS.map((panel) => {
@@ -19,7 +24,8 @@ export function tryPage(main, status) {
 
   async function reload() {
     const [text, isLast] = [input.value.toWellFormed(), turn()];
-    const answer = text.trim() && (await api.post("explain", { text, lang: lang.value || null }).catch((e) => e));
+    const answer =
+      text.trim() && (await api.post("explain", { text, lang: lang.value || null }).catch((e) => e));
     if (!isLast()) return;
     fill(problem, answer instanceof Error && failed(answer));
     const context = answer.result && { text, explanation: answer, status, reload };
@@ -32,7 +38,17 @@ export function tryPage(main, status) {
   input.value = SAMPLE;
   input.oninput = lang.oninput = debounce(reload, 100);
   const note = h("span.muted", {}, "Nothing typed here is saved or queued.");
-  fill(main, h("div.try", {}, input, h("div.toolbar", {}, lang, note), problem, panels.map((p) => p.element)));
+  fill(
+    main,
+    h(
+      "div.try",
+      {},
+      input,
+      h("div.toolbar", {}, lang, note),
+      problem,
+      panels.map((p) => p.element),
+    ),
+  );
   input.select();
   reload();
 }
