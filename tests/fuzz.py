@@ -27,7 +27,7 @@ with atheris.instrument_imports(include=["unslang", "unslang_filters", "unslang_
 
 PIPELINES = [
     Pipeline(TextSettings()),
-    Pipeline(TextSettings(preset="transformer", expand_acronyms=True, text_field="data.text"), 2000),
+    Pipeline(TextSettings(preset="transformer", expand_acronyms=True, text_field="data.text")),
     Pipeline(TextSettings(preset="bare", lang="en", plain_text=True)),
 ]
 SEEDS = [

@@ -17,8 +17,8 @@ POST = b'{"id": "1", "text": "u r gr8"}'
 
 @pytest.fixture(scope="module")
 def process(normalizer):
-    def process(*messages, limit=None, **settings):
-        pipeline = Pipeline(TextSettings(**settings), limit, normalizer)
+    def process(*messages, **settings):
+        pipeline = Pipeline(TextSettings(**settings), normalizer)
         return pipeline.process(messages, lambda index: f"at-{index}")
 
     return process
@@ -113,14 +113,6 @@ def test_settings_name_nested_text_and_id_fields(process):
 def test_plain_text_messages_are_never_read_as_json(process):
     batch = process(b"u r gr8", POST, plain_text=True)
     assert [record["text"] for record in records(batch)] == ["u r gr8", POST.decode()]
-
-
-def test_a_record_too_large_to_publish_withdraws_its_whole_message(process):
-    page = json.dumps([{"id": "a", "text": "hi"}, {"id": "b", "text": "u " * 1000}]).encode()
-    batch = process(POST, page, None, b"junk", POST, limit=2000)
-    assert [(r.index, r.reason) for r in batch.rejections] == [(1, "record-too-large"), (3, "not-json")]
-    assert (batch.origins, batch.tombstones) == ([0, 2, 4], 1)
-    assert [post.text for post in batch.posts] == [result.text for result in batch.results] == ["u r gr8"] * 2
 
 
 def test_live_decisions_join_those_of_files_and_overrule_them(tmp_path):

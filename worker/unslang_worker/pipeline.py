@@ -33,16 +33,10 @@ class Batch(Struct):
 class Pipeline:
     """Reads, normalizes and encodes. Bad input never raises: it is reported in the `Batch`."""
 
-    def __init__(
-        self,
-        settings: TextSettings,
-        max_record_bytes: int | None = None,
-        normalizer: Normalizer | None = None,
-    ) -> None:
+    def __init__(self, settings: TextSettings, normalizer: Normalizer | None = None) -> None:
         self.settings = settings
         self.normalizer = normalizer or build_normalizer(settings)
         self._reader = MessageReader(settings.text_field, settings.id_field, settings.plain_text)
-        self._max_record_bytes = max_record_bytes
         self._files = self.normalizer.dictionary
         self._live: Dictionary | None = None
 
@@ -58,8 +52,6 @@ class Pipeline:
         items = self.read(messages, place, batch)
         self.normalize(batch)
         self.encode(items, batch)
-        if self._max_record_bytes is not None:
-            _reject_oversized(items, batch, self._max_record_bytes)
         return batch
 
     def read(self, messages: Sequence[bytes | None], place: Callable[[int], str], batch: Batch) -> list[Item]:
@@ -74,6 +66,7 @@ class Pipeline:
                 items.append(post)
                 origins.append(index)
             elif message is None:
+                batch.tombstones += 1
                 items.append(None)
                 origins.append(index)
             else:
@@ -82,7 +75,8 @@ class Pipeline:
                     item.id = item.id or (place(index) if len(found) == 1 else f"{place(index)}.{number}")
                     items.append(item)
                     origins.append(index)
-        _count(items, batch)
+        batch.posts = [item for item in items if type(item) is Post]
+        batch.deletions = len(items) - len(batch.posts) - batch.tombstones
         return items
 
     def normalize(self, batch: Batch) -> None:
@@ -113,33 +107,3 @@ class Pipeline:
         if not found:
             batch.skips.append(Skip(index, "not-a-post"))
         return found
-
-
-def _count(items: Sequence[Item], batch: Batch) -> None:
-    batch.posts = [item for item in items if type(item) is Post]
-    others = len(items) - len(batch.posts)
-    batch.tombstones = sum(item is None for item in items) if others else 0
-    batch.deletions = others - batch.tombstones
-
-
-def _reject_oversized(items: Sequence[Item], batch: Batch, limit: int) -> None:
-    """Withdraw every message that has a record over `limit`, whole, so that replaying it repeats nothing."""
-    if max(map(len, filter(None, batch.records)), default=0) <= limit:
-        return
-    origins = batch.origins
-    sizes = {
-        i: len(record)
-        for i, record in zip(origins, batch.records, strict=True)
-        if record and len(record) > limit
-    }
-    for index, size in sizes.items():
-        detail = (
-            f"its record has {size:,} bytes and the limit is {limit:,}; raise that, or set --no-keep-post"
-        )
-        batch.rejections.append(Rejection(index, "record-too-large", detail))
-    batch.rejections.sort(key=lambda rejection: rejection.index)
-    post_origins = [i for i, item in zip(origins, items, strict=True) if type(item) is Post]
-    batch.results = [result for i, result in zip(post_origins, batch.results, strict=True) if i not in sizes]
-    batch.records = [record for i, record in zip(origins, batch.records, strict=True) if i not in sizes]
-    batch.origins = [i for i in origins if i not in sizes]
-    _count([item for i, item in zip(origins, items, strict=True) if i not in sizes], batch)
