@@ -5,7 +5,7 @@ import { debounce, fill, h, select, turns } from "./dom.js";
 import { failed, languageChoices } from "./format.js";
 import { PANELS } from "./try-panels.js";
 
-const SAMPLE = "@sam u r gr8!! sooo happy w ur new place, see u tmrw 😍 #BestDayEver so skibidi";
+const SAMPLE = "@sam u r gr8!! sooo happy w ur new place, see u tmrw 😍 #BestDayEver what a yapfest";
 
 export function tryPage(main, status) {
   const input = h("textarea.post", {
