@@ -7,6 +7,14 @@ from scripts.servers import Kafka, Redis
 from tests.worker.stream.harness import CLIENTS, DELIVERIES, Line
 
 
+@pytest.fixture(autouse=True)
+def show_logs(tmp_path):
+    """pytest shows these when a test fails."""
+    yield
+    for log in sorted(tmp_path.glob("test-*.log"))[-8:]:
+        print(f"--- {log.name}\n{log.read_text()[-4000:]}")
+
+
 @pytest.fixture
 def line(tmp_path):
     """Topics of the test's own on the shared broker."""

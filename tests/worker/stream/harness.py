@@ -1,16 +1,19 @@
 """Real workers on real topics, and the verifier that accounts for every input."""
 
+import atexit
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import uuid
 from collections import Counter, defaultdict
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from urllib.error import HTTPError, URLError
 from urllib.request import ProxyHandler, build_opener
 
@@ -23,9 +26,12 @@ from prometheus_client.parser import text_string_to_metric_families
 from scripts.servers import create_topics
 from unslang_worker.stream.settings import StreamSettings
 
-PATIENCE = 120
+PATIENCE = int(os.environ.get("PATIENCE", 120))
 CLIENTS = ["kafka-python", "librdkafka"]
 DELIVERIES = ["at-least-once", "exactly-once"]
+
+_BYTECODE = tempfile.mkdtemp(prefix="unslang-bytecode-")
+atexit.register(shutil.rmtree, _BYTECODE, ignore_errors=True)
 
 
 def wait_for(condition, what, patience=PATIENCE):
@@ -52,6 +58,8 @@ def command(name, settings):
     """The arguments and the environment of a command that sees none of the caller's own settings."""
     environment = {key: value for key, value in os.environ.items() if not key.startswith("UNSLANG_")}
     environment |= {f"UNSLANG_{key.upper()}": str(value) for key, value in settings.items()}
+    # Hundreds of workers start here, so their modules are compiled once whatever the shell's setting is.
+    environment |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _BYTECODE}
     return {"args": [sys.executable, "-m", "unslang_worker", *name.split()], "env": environment}
 
 
@@ -157,8 +165,9 @@ class Line:
         self._producer = ck.Producer(
             self.config
             | {"enable.idempotence": True, "partitioner": "murmur2_random", "message.max.bytes": 50 << 20}
+            | {"queue.buffering.max.messages": 0}
         )
-        self._observer = self._consumer()
+        self._observer = self.consumer()
         self.sent = 0
         if create:
             self.create()
@@ -166,11 +175,12 @@ class Line:
     def create(self):
         create_topics(self.address, self.topics, self.partitions)
         wait_for(lambda: set(self.topics) <= self._observer.list_topics().topics.keys(), "the topics")
+        for topic in self.topics:
+            self.ends(topic)
 
     def close(self):
-        for number, worker in enumerate(self.workers):
+        for worker in self.workers:
             worker.kill()
-            print(f"--- worker {number}\n{worker.output[-4000:]}")  # Shown if the test fails.
         self._observer.close()
 
     def start(self, **settings):
@@ -201,8 +211,12 @@ class Line:
 
     def send(self, *values, **options):
         for value in values:
-            self._producer.produce(self.input, value, **options)
-        assert self._producer.flush(PATIENCE) == 0
+            self.produce(value, **options)
+        self.flush()
+
+    def produce(self, value, key=None, **options):
+        """Like `send`, without waiting for the broker."""
+        self._producer.produce(self.input, value, key, **options)
 
     def send_mixture(self, count):
         """Mostly posts, half with a key; now and then junk, a keep-alive, a deletion or a tombstone."""
@@ -212,7 +226,7 @@ class Line:
                 number % 50, post(number)
             )
             key = b"user-%d" % (number % 37) if number % 2 == 0 else None
-            self._producer.produce(self.input, value, key, partition=random.randrange(self.partitions))
+            self.produce(value, key, partition=random.randrange(self.partitions))
         self.sent += count
         self._producer.poll(0)
 
@@ -238,11 +252,11 @@ class Line:
 
     def ends(self, topic):
         """Where each partition ends, open transactions included."""
-        places = self._places(topic)
-        return {p.partition: self._observer.get_watermark_offsets(p, PATIENCE)[1] for p in places}
+        places = self.places(topic)
+        return {p.partition: self._ask(self._observer.get_watermark_offsets, p)[1] for p in places}
 
     def committed(self):
-        places = self._observer.committed(self._places(self.input), PATIENCE)
+        places = self._ask(self._observer.committed, self.places(self.input))
         return {place.partition: max(place.offset, 0) for place in places}
 
     def drained(self, worker):
@@ -253,7 +267,7 @@ class Line:
         """All of a topic, once every transaction that is open on it has ended."""
         ends = {partition: end for partition, end in self.ends(topic).items() if end}
         messages, deadline = [], time.monotonic() + PATIENCE
-        with closing(self._consumer(isolation, **{"enable.partition.eof": True})) as consumer:
+        with closing(self.consumer(isolation, **{"enable.partition.eof": True})) as consumer:
             consumer.assign([ck.TopicPartition(topic, partition, ck.OFFSET_BEGINNING) for partition in ends])
             while ends:
                 assert time.monotonic() < deadline, f"gave up reading {topic}"
@@ -289,6 +303,17 @@ class Line:
             assert not (twice := [at for at in seen if seen[at] > 1]), f"repeated: {twice[:10]}"
             assert seen.keys() == due, "published without its offset"
 
+    def _ask(self, question, about):
+        """A new topic, or a broker that was just disturbed, may lack a leader or coordinator for a moment."""
+
+        def attempt():
+            with suppress(ck.KafkaException, ck.KafkaError):
+                return question(about, timeout=5)
+            with suppress(ck.KafkaException):
+                self._observer.list_topics(timeout=5)
+
+        return wait_for(attempt, question.__name__)
+
     def _check_message(self, given, made):
         key, value = given.key(), given.value()
         choice = given.partition() if key is None else murmur2(key) & 0x7FFFFFFF
@@ -299,9 +324,9 @@ class Line:
         else:
             assert json.loads(made.value())["post"] == json.loads(value)
 
-    def _places(self, topic):
+    def places(self, topic):
         return [ck.TopicPartition(topic, partition) for partition in range(self.partitions)]
 
-    def _consumer(self, isolation="read_uncommitted", **config):
+    def consumer(self, isolation="read_uncommitted", **config):
         fixed = {"group.id": self.group, "enable.auto.commit": False, "fetch.wait.max.ms": 20}
         return ck.Consumer(self.config | fixed | {"isolation.level": isolation} | config)

@@ -28,7 +28,6 @@ class Breaker:
         dead = self._reasons.total()
         # A stray good post early in a run doesn't end it: half of the limit is forgiven.
         if self._posts > (1 - NEARLY_ALL) * max(dead + self._posts, self._limit / 2):
-            self._has_worked = True
             self._start_again()
 
     def before_delivery(self, posts_are_arriving: Callable[[], bool]) -> None:
@@ -53,5 +52,6 @@ class Breaker:
         )
 
     def _start_again(self) -> None:
+        self._has_worked = True
         self._reasons.clear()
         self._posts = 0

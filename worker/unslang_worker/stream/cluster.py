@@ -10,7 +10,7 @@ from kafka.admin import ConfigResource
 
 from unslang_worker.stream.client import FETCH_WAIT_MS, Interrupted, Message, Topic
 from unslang_worker.stream.connection import CONNECT_SECONDS, connect, translated
-from unslang_worker.stream.kafka_python_batches import BatchConsumer
+from unslang_worker.stream.kafka_python_internals import BatchConsumer
 from unslang_worker.stream.settings import StreamSettings
 
 _KAFKA_DEFAULT_MAX_BYTES = 1_048_588

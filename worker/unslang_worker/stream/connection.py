@@ -1,6 +1,5 @@
 """Opens kafka-python's clients, and words their failures so that an operator can mend them."""
 
-import socket
 import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,27 +7,25 @@ from functools import cache
 from typing import Any, TypeVar
 
 from kafka import errors
-from kafka.cluster import get_ip_port_afi
-from kafka.net.compat import KafkaNetClient
 
 from unslang.errors import OptionError
 from unslang_worker.stream.client import Interrupted, Refused, Replaced
+from unslang_worker.stream.kafka_python_internals import Network
 from unslang_worker.stream.settings import StreamSettings
 
 Connected = TypeVar("Connected")
 
 CONNECT_SECONDS = 4
 ACL_ADVICE = "docs/worker.md lists the ACLs that the worker needs"
+_LOGIN_ADVICE = "check kafka_username and kafka_password, and kafka_sasl_mechanism"
 
 
 def connect(kind: Callable[..., Connected], settings: StreamSettings, **options: Any) -> Connected:
     """A consumer, producer or admin client that has reached a broker. Call it inside `translated`."""
-    networks = []
+    networks: list[Network] = []
 
-    def open_network(**config: Any) -> Any:
-        networks.append(KafkaNetClient(**config))
-        # The clients accept this option, but never hand it to the part that asks for metadata.
-        networks[-1].cluster.config["allow_auto_create_topics"] = False
+    def open_network(**config: Any) -> Network:
+        networks.append(Network(**config))
         return networks[-1]
 
     try:
@@ -50,7 +47,7 @@ def connect(kind: Callable[..., Connected], settings: StreamSettings, **options:
         for network in networks:  # A constructor that fails leaves its thread and its sockets behind.
             network.close()
         if isinstance(error, errors.KafkaTimeoutError):
-            raise _why_unreachable(settings) from None
+            raise _why_unreachable(settings, networks[0].bootstrap_failures) from None
         raise
 
 
@@ -62,7 +59,7 @@ def translated(settings: StreamSettings, task: str) -> Iterator[None]:
     except errors.FencedInstanceIdError:
         raise Replaced(settings) from None
     except errors.SaslAuthenticationFailedError:
-        raise Refused("Kafka refused the login; check kafka_username and kafka_password") from None
+        raise Refused(f"Kafka refused the login; {_LOGIN_ADVICE}") from None
     except errors.AuthorizationError as error:
         raise Refused(f"can't {task}: {error}; {ACL_ADVICE}") from None
     except errors.KafkaError as error:
@@ -85,23 +82,17 @@ def tls_context(settings: StreamSettings) -> ssl.SSLContext | None:
     return context
 
 
-def _why_unreachable(settings: StreamSettings) -> Interrupted | Refused:
-    """The library reports only a timeout, so take its first steps again and see which one fails."""
-    address = settings.brokers.split(",")[0]
-    host, port, _ = get_ip_port_afi(address)
-    advice = "check that it runs, and kafka_bootstrap_servers"
-    try:
-        with socket.create_connection((host, port), CONNECT_SECONDS / 2) as plain:
-            if context := tls_context(settings):
-                advice = "check that this port speaks TLS"
-                context.wrap_socket(plain, server_hostname=host).close()
-    except ssl.SSLCertVerificationError as error:
-        return Refused(
-            f"the certificate of {address} is not trusted ({error.verify_message}); check kafka_ca_file"
-        )
-    except OSError as error:
-        return Interrupted(f"can't reach Kafka at {address}: {error}; {advice}")
+def _why_unreachable(settings: StreamSettings, causes: list[Exception]) -> Exception:
+    """The library's own error is only a timeout. `causes` are those of each attempt."""
+    refusals = errors.SaslAuthenticationFailedError, errors.UnsupportedSaslMechanismError
+    logins = [cause for cause in causes if isinstance(cause, refusals)]
+    if len(logins) > 1:  # One alone may be a broker that was just stopping.
+        return Refused(f"Kafka refused the login ({logins[0]}); {_LOGIN_ADVICE}")
+    for cause in causes:
+        if "CERTIFICATE_VERIFY_FAILED" in str(cause):
+            return Refused(f"Kafka's certificate is not trusted ({cause}); check kafka_ca_file")
     return Interrupted(
-        f"{address} does not answer as Kafka over {settings.security_protocol}; unless it is still starting, "
-        "check kafka_tls, kafka_cert_file and kafka_sasl_mechanism against its listener"
+        f"can't reach Kafka at {settings.brokers} over {settings.security_protocol} "
+        f"({causes[0] if causes else 'no answer'}); check that it runs, and that kafka_bootstrap_servers, "
+        "kafka_tls and kafka_sasl_mechanism match its listener"
     )

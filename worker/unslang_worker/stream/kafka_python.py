@@ -20,7 +20,7 @@ from unslang_worker.stream.client import (
     transactional_id,
 )
 from unslang_worker.stream.connection import connect, translated
-from unslang_worker.stream.kafka_python_batches import BatchConsumer, BatchProducer
+from unslang_worker.stream.kafka_python_internals import BatchConsumer, BatchProducer
 from unslang_worker.stream.record_batches import murmur2
 from unslang_worker.stream.settings import StreamSettings
 

@@ -144,6 +144,9 @@ class LibrdkafkaClient:
     def _doing(self, task: str) -> Iterator[None]:
         try:
             yield
+        except SystemError as failure:
+            # How the binding reports a fatal error, such as being fenced, while callbacks are due.
+            raise Interrupted(f"can't {task}: {failure.__cause__ or 'the client failed'}") from None
         except (KafkaException, KafkaError) as failure:
             error = failure if isinstance(failure, KafkaError) else failure.args[0]
             if error.code() == KafkaError.FENCED_INSTANCE_ID or "group.instance.id" in error.str():
@@ -162,6 +165,7 @@ def _watermarks(consumer: Consumer, place: TopicPartition, deadline: float) -> t
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.1)
+            consumer.list_topics(place.topic, _left(deadline))  # Nor does it look for a new one.
 
 
 def _left(deadline: float) -> float:

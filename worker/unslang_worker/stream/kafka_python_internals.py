@@ -1,4 +1,4 @@
-"""kafka-python's consumer and producer, extended to move whole batches and to keep deadlines.
+"""kafka-python's clients, extended to move whole batches, to keep deadlines and to avoid its traps.
 
 Every use of that library's private parts is in this file, which is why its version is held to one series.
 """
@@ -10,13 +10,44 @@ from typing import Any
 
 from kafka import KafkaConsumer, KafkaProducer, TopicPartition
 from kafka.consumer.fetcher import Fetcher
-from kafka.errors import CorruptRecordError, KafkaTimeoutError
+from kafka.errors import (
+    CorruptRecordError,
+    KafkaConnectionError,
+    KafkaTimeoutError,
+    SaslAuthenticationFailedError,
+)
+from kafka.net.compat import KafkaNetClient
 from kafka.producer.producer_batch import ProducerBatch
 from kafka.record.default_records import DefaultRecordBatchBuilder
 from kafka.record.memory_records import MemoryRecordsBuilder
 
 from unslang_worker.stream.client import Message, Outgoing
 from unslang_worker.stream.record_batches import decode_records, encode_records
+
+
+class Network(KafkaNetClient):  # type: ignore[misc]
+    """A client's connections. It never creates a topic, and remembers why the first ones failed."""
+
+    def __init__(self, **config: Any) -> None:
+        super().__init__(**config)
+        # The clients accept this option, but never hand it to the part that asks for metadata.
+        self.cluster.config["allow_auto_create_topics"] = False
+        self.bootstrap_failures: list[Exception] = []
+        self._get_connection = self._manager.get_connection
+        self._manager.get_connection = self._get_watched_connection
+
+    def _get_watched_connection(self, *args: Any, **options: Any) -> Any:
+        connection = self._get_connection(*args, **options)
+        if not self._manager.bootstrapped:
+            connection.init_future.add_errback(self._note_failure, connection)
+        return connection
+
+    def _note_failure(self, connection: Any, error: Exception) -> None:
+        # A broker hangs up as it refuses a login, and the library then drops the refusal unread.
+        was_logging_in = connection.sasl_enabled and connection.broker_version_data is not None
+        if was_logging_in and isinstance(error, KafkaConnectionError):
+            error = SaslAuthenticationFailedError("the broker hung up")
+        self.bootstrap_failures.append(error)
 
 
 class _FetchedMessages(Fetcher.PartitionRecords):  # type: ignore[misc]

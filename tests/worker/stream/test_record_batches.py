@@ -1,0 +1,57 @@
+"""Our record code against kafka-python's, which is an independent reading of the same format."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+from kafka.partitioner import murmur2 as reference_murmur2
+from kafka.record.default_records import DefaultRecordBatchBuilder
+
+from unslang_worker.stream.client import Message, size_of
+from unslang_worker.stream.record_batches import decode_records, encode_records, murmur2
+
+HEADER = DefaultRecordBatchBuilder.header_size_in_bytes()
+# Lengths on both sides of each point at which a varint gains a byte.
+blobs = (
+    st.none() | st.binary(max_size=8) | st.sampled_from([63, 64, 8191, 8192, 20_000]).map(lambda n: b"x" * n)
+)
+contents = st.tuples(blobs, blobs, st.lists(st.tuples(st.text(max_size=5), blobs), max_size=3))
+
+
+def reference_records(records):
+    builder = DefaultRecordBatchBuilder(2, 0, False, -1, -1, -1, batch_size=1 << 30)
+    for record in records:
+        builder.append(*record)
+    return bytes(builder.build()[HEADER:])
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 1 << 30), st.integers(0, 1 << 42), contents), min_size=1, max_size=6)
+)
+def test_records_are_read_as_they_were_written(records):
+    data = reference_records([(delta, time, *content) for delta, time, content in records])
+    expected = [Message(3, 100 + delta, time, *content) for delta, time, content in records]
+    assert decode_records(data, len(records), 3, 100, records[0][1], timed=True) == expected
+
+
+def test_a_batch_that_the_broker_timed_gives_every_record_that_time():
+    data = reference_records([(0, 5, None, b"a", []), (1, 900, None, b"b", [])])
+    assert [message.timestamp for message in decode_records(data, 2, 0, 0, 77, timed=False)] == [77, 77]
+
+
+@given(st.lists(contents, max_size=12), st.sampled_from([1, 300, 30_000, 1 << 20]))
+def test_written_batches_are_the_librarys_byte_for_byte_and_fit_their_room(messages, room):
+    left = list(messages)
+    for count, data in encode_records([(0, *content) for content in messages], room):
+        batch, left = left[:count], left[count:]
+        assert data == reference_records([(offset, 0, *content) for offset, content in enumerate(batch)])
+        assert len(data) <= room or count == 1
+    assert not left
+
+
+@given(contents)
+def test_the_size_of_a_message_is_never_underestimated(content):
+    assert size_of(*content) >= HEADER + len(reference_records([(0, 0, *content)]))
+
+
+@given(st.binary(max_size=40))
+def test_keys_hash_as_in_the_java_client(key):
+    assert murmur2(key) == reference_murmur2(key) & 0x7FFFFFFF
