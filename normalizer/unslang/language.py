@@ -14,7 +14,15 @@ from typing import NamedTuple
 import numpy as np
 
 from unslang import language_scripts
-from unslang.language_model import POINTS_PER_NAT, SHIPPED, Table, affixes_of, plainer, read_model
+from unslang.language_model import (
+    POINTS_PER_NAT,
+    SHIPPED,
+    Table,
+    affixes_of,
+    is_decorated,
+    plainer_forms,
+    read_model,
+)
 from unslang.language_scripts import SCRIPT_LANGUAGES
 
 ENGLISH, UNDECIDED = "en", "und"
@@ -27,12 +35,13 @@ _FIELD = (1 << _BITS) - 1
 _TWO_FIELDS = (1 << 2 * _BITS) - 1
 
 # Head starts, in points. A missed English post is not normalized at all, so other languages must earn it.
-_DEFAULT_LEAD = 4 * POINTS_PER_NAT
-_HINT_LEAD = 6 * POINTS_PER_NAT
+_DEFAULT_LEAD = 4
+_HINT_LEAD = 9
 _CLEAR = 6 * POINTS_PER_NAT
 """A language that is not allowed makes a post `und` when it leads by this much."""
-_CLEAR_PER_WORD = 2 * POINTS_PER_NAT
-"""The lead for each word that overrules a hint for a language that the model has no scores for."""
+_CLEAR_IN_ENGLISH, _CLEAR_IN_OTHERS = 2, 7
+"""The points for each word that tell a language from one that the model lacks. English needs fewer, since
+every language is expected to borrow it."""
 
 _RENAMED = {"in": "id", "tl": "fil", "iw": "he", "zsm": "ms"}
 _TWINS = {"ms": "id", "id": "ms"}
@@ -42,6 +51,7 @@ _MOST_HINTS_REMEMBERED = 1000
 
 class _Tables(NamedTuple):
     languages: tuple[str, ...]
+    head_starts: tuple[int, ...]
     words: dict[str, int]
     affixes: tuple[dict[str, int], ...]
 
@@ -58,9 +68,9 @@ def _load(path: Path) -> _Tables:
 
     def index(table: Table) -> dict[str, int]:
         values = packed[np.frombuffer(table.rows, "<u2")].tolist()
-        return dict(zip(table.keys.split("\n"), values, strict=True))
+        return dict(zip(table.keys.splitlines(), values, strict=True))
 
-    return _Tables(model.languages, index(model.words), tuple(map(index, model.affixes)))
+    return _Tables(model.languages, model.head_starts, index(model.words), tuple(map(index, model.affixes)))
 
 
 class _Prior(NamedTuple):
@@ -80,7 +90,7 @@ class LanguageIdentifier:
     """
 
     def __init__(self, allowed: Iterable[str] = (), extra: Iterable[str] = (), model: Path = SHIPPED) -> None:
-        self._latin, self._words, self._affixes = _load(model)
+        self._latin, self._head_starts, self._words, self._affixes = _load(model)
         self._script_shift = _BITS * (1 + len(self._latin))
         self._script_unit = {
             tag: 1 << self._script_shift + _BITS * place for place, tag in enumerate(language_scripts.COUNTED)
@@ -93,6 +103,9 @@ class LanguageIdentifier:
         self.languages = frozenset({*(allowed or known | self._unmodelled), UNDECIDED})
         """Every answer that `decide` can give."""
         self._default = ENGLISH if ENGLISH in self.languages else allowed[0]
+        self._allowed_places = [place for place, tag in enumerate(self._latin[:-1]) if tag in self.languages]
+        # When the choice is limited to languages of which the model lacks one, that is what it can't place.
+        self._stand_in = next((tag for tag in allowed if tag in self._unmodelled), UNDECIDED)
         self._tags = {tag.lower(): tag for tag in known | self._unmodelled if tag != UNDECIDED}
         self._priors: dict[str | None, _Prior] = {}
 
@@ -104,14 +117,16 @@ class LanguageIdentifier:
         if not word.isascii() and word[0] >= language_scripts.FIRST_LETTER:
             counts = language_scripts.count_words(word)
             return sum(self._script_unit[tag] * count for tag, count in counts.items())
-        word = plainer(word)
-        known = self._words.get(word)
-        if known is not None:
-            return known
+        if is_decorated(word):
+            word, doubled = plainer_forms(word)
+            known = self._words.get(word, self._words.get(doubled))
+            if known is not None:
+                return known
         # Unrolled, because new words are most of what identification costs.
-        a, b, c, d, e, f = affixes_of(word)
-        ta, tb, tc, td, te, tf = self._affixes
-        return ta.get(a, 0) + tb.get(b, 0) + tc.get(c, 0) + td.get(d, 0) + te.get(e, 0) + tf.get(f, 0)
+        a, b, c, d, e, accent = affixes_of(word)
+        of_a, of_b, of_c, of_d, of_e, of_accent = self._affixes
+        total = of_a.get(a, 0) + of_b.get(b, 0) + of_c.get(c, 0) + of_d.get(d, 0) + of_e.get(e, 0)
+        return total + of_accent.get(accent, 0) if accent else total
 
     def decide(self, total: int, words: int, hint: str | None = None) -> str:
         """The language of a post whose `words` words have `total` as the sum of their evidence."""
@@ -127,7 +142,7 @@ class LanguageIdentifier:
 
         Without `lang`, or for a language in another script, English must beat every other language.
         """
-        evidence = self._words.get(word) or self._words.get(plainer(word), 0)
+        evidence = self._words.get(word) or self._words.get(plainer_forms(word)[0], 0)
         english = evidence >> _BITS & _FIELD
         if lang in self._latin and lang != UNDECIDED:
             rival = evidence >> _BITS * (1 + self._latin.index(lang)) & _FIELD
@@ -145,28 +160,32 @@ class LanguageIdentifier:
             return None
         if prior.hint in self._unmodelled:
             return prior.hint
+        if language == UNDECIDED:
+            return self._stand_in
         return language if language in self.languages else UNDECIDED
 
     def _by_words(self, total: int, words: int, prior: _Prior) -> str:
         scores = [total >> shift & _FIELD for shift in self._shifts]
-        hint = prior.hint
-        # `und`'s score is that of a language we know nothing about.
-        if hint in self._unmodelled and max(scores) - scores[-1] < _CLEAR + _CLEAR_PER_WORD * words // 2:
-            return hint
-        if hint in SCRIPT_LANGUAGES and max(scores) - scores[-1] < _DEFAULT_LEAD and scores[0] >= scores[-1]:
-            return hint
-        scores = list(map(add, scores, prior.leads))
-        best = max(scores)
-        language = self._latin[scores.index(best)]
+        standings = list(map(add, scores, prior.leads))
+        best = max(standings)
+        language = self._latin[standings.index(best)]
+        # `und`, the last, scores as a language that the model knows nothing about.
+        lead = max(scores) - scores[-1]
+        is_clear = lead >= _CLEAR + words * (_CLEAR_IN_ENGLISH if language == ENGLISH else _CLEAR_IN_OTHERS)
+        if hint := prior.hint:
+            if hint in self._unmodelled and (not is_clear or hint.partition("-")[0] == language):
+                return hint
+            if hint in SCRIPT_LANGUAGES and language == ENGLISH and lead < _DEFAULT_LEAD:
+                return hint
         if language in self.languages and language != UNDECIDED:
             return language
-        if (twin := _TWINS.get(language)) in self.languages:
+        if (twin := _TWINS.get(language)) and twin in self.languages:
             return twin
-        if self._default in self._unmodelled or self._default in SCRIPT_LANGUAGES:
-            scores.append(scores[-1] + _DEFAULT_LEAD)
-        choices = [(score, tag) for score, tag in zip(scores, (*self._latin, self._default), strict=False)]
-        score, language = max((c for c in choices if c[1] in self.languages), key=lambda choice: choice[0])
-        return language if best - score < _CLEAR else UNDECIDED
+        if language != UNDECIDED and self._allowed_places:
+            place = max(self._allowed_places, key=standings.__getitem__)
+            if best - standings[place] < _CLEAR:
+                return self._latin[place]
+        return UNDECIDED if is_clear else self._stand_in
 
     def _prior(self, raw_hint: str | None) -> _Prior:
         hint = self._read_hint(raw_hint)
@@ -175,7 +194,7 @@ class LanguageIdentifier:
             if hint in _TWINS:
                 head_starts[_TWINS[hint]] = _HINT_LEAD - 1
             head_starts[f"{hint}-Latn" if f"{hint}-Latn" in self._latin else hint] = _HINT_LEAD
-        leads = tuple(head_starts.get(tag, 0) for tag in self._latin)
+        leads = tuple(map(head_starts.get, self._latin, self._head_starts))
         margin = leads[0] - max(leads[1:]) + 1
         if ENGLISH not in self.languages or (hint and hint not in self._latin):
             margin = -_FIELD - 1

@@ -55,7 +55,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 
 def count_words(token: str) -> dict[str, int]:
-    """How many words of which script a token holds; empty for a Latin word, a disguised one or a decoration."""
+    """How many words of which script a token holds: none if it is Latin, disguised Latin or a decoration."""
     scripts, telltales = _patterns()
     match = scripts.match(token)
     # A lone letter is usually part of a face: ಠ_ಠ, (ツ).

@@ -1,7 +1,7 @@
 """The posts that the language identifier learns from and is scored on."""
 
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -59,3 +59,12 @@ def romanized_words(data: Path, language: str) -> list[str]:
     """Aksharantar's and Dakshina's Latin spellings of a language's words."""
     paths = sorted((data / "indic").glob(f"{language}.*.train.tsv"))
     return list(dict.fromkeys(line.partition("\t")[0] for path in paths for line in _lines(path)))
+
+
+def short_forms(data: Path) -> set[str]:
+    """The words that the English gold data mostly replaces."""
+    balance: Counter[str] = Counter()
+    for line in _lines(data / "en/train.norm"):
+        raw, _, normalized = line.partition("\t")
+        balance[raw] += 1 if normalized not in ("", raw) else -1
+    return {word for word, count in balance.items() if count > 0}

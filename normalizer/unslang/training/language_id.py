@@ -5,12 +5,9 @@ regression over affixes stands in for it on words that are not listed.
 """
 
 import argparse
-from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import wordfreq
 from numpy.typing import NDArray
 
 from unslang.language_model import (
@@ -20,225 +17,139 @@ from unslang.language_model import (
     SHIPPED,
     Model,
     Table,
-    affixes_of,
-    plainer,
+    plainer_forms,
 )
-from unslang.language_scripts import FIRST_LETTER
-from unslang.training.language_corpora import latin_words, read_posts, romanized_words
-
-Floats = NDArray[np.float32]
-Frequencies = dict[str, float]
+from unslang.training.language_affixes import AffixModel, Floats
+from unslang.training.language_frequencies import Frequencies, Language, read_languages
 
 # Each language, and the share of its posts' words that are English.
 ENGLISH_SHARE = {
     "en": 1.0,
-    **dict.fromkeys(("ms", "id", "kn-Latn", "te-Latn", "hi-Latn", "fil"), 0.2),
-    **dict.fromkeys(("es", "pt", "fr", "it", "de", "nl", "sv", "pl", "tr", "und"), 0.03),
+    "kn-Latn": 0.5,
+    **dict.fromkeys(("ms", "id", "te-Latn", "hi-Latn", "fil"), 0.2),
+    **dict.fromkeys(("es", "pt", "fr", "it", "de", "nl", "sv", "pl", "tr", "und"), 0.05),
 }
 LANGUAGES = tuple(ENGLISH_SHARE)
-ROMANIZED = ("kn-Latn", "te-Latn", "hi-Latn")
-LONG_TAIL = ("ca", "cs", "da", "fi", "hu", "is", "lt", "lv", "nb", "ro", "sh", "sk", "sl", "vi")
-LABELS = {"en-global": "en", "not-en-MY": "ms", "not-en-ID": "id"}
-LISTED_WORDS = {"en": 30_000, "ms": 7_000, "id": 7_000, "und": 6_000}
+LISTED_WORDS = {"en": 28_000, "ms": 7_000, "id": 7_000, "fr": 5_000}
+LISTED_WORDS |= dict.fromkeys(("es", "pt", "tr", "und"), 8_000)
 LISTED_BY_DEFAULT = 3_000
-MOST_NATS = 7.0
+WORD_ROWS = 6_000
+# In points. `und` pools many languages, and romanized Kannada has the fewest listed words to win with.
+HEAD_STARTS = {"und": -3, "kn-Latn": 2, **dict.fromkeys(("hi-Latn", "fil", "nl", "sv", "pl"), -2)}
+
+MOST_NATS = 8.5
 """One word can't say more than this: it may be a name, a loan or a slip."""
-AFFIX_TRUST = 0.7
-
-
-@dataclass
-class Counts:
-    """In how many places posts use each word, and which words they write as names."""
-
-    uses: Counter[str]
-    names: set[str]
-    total: int
-
-
-def count_posts(posts: list[str]) -> Counts:
-    chunks: Counter[str] = Counter()
-    inner_chunks: Counter[str] = Counter()
-    for post in posts:
-        split = post.split()
-        chunks.update(dict.fromkeys(split, 1))
-        # Capitals mark names only inside a post that is mostly in lower case.
-        if 2 * sum(map(str.islower, split)) > len(split):
-            inner_chunks.update(b for a, b in zip(split, split[1:], strict=False) if a[-1].isalpha())
-    uses: Counter[str] = Counter()
-    inner: Counter[str] = Counter()
-    capitals: Counter[str] = Counter()
-    for chunk, count in chunks.items():
-        for word in latin_words(chunk):
-            folded = word.lower()
-            uses[folded] += count
-            inner[folded] += inner_chunks[chunk]
-            capitals[folded] += inner_chunks[chunk] * word[0].isupper()
-    names = {word for word, count in capitals.items() if count >= 2 and count > 0.35 * inner[word]}
-    return Counts(uses, names, uses.total())
-
-
-def general_frequencies(language: str) -> Frequencies:
-    if language in ROMANIZED:
-        return {}
-    if language == "und":
-        # Nearer to each language's own frequency than to their mean, as a post keeps to one of them.
-        pooled: Frequencies = {}
-        for member in LONG_TAIL:
-            for word, frequency in general_frequencies(member).items():
-                pooled[word] = max(pooled.get(word, 0), frequency / 3)
-        return pooled
-    listed = wordfreq.get_frequency_dict(language, "best" if language == "en" else "small")
-    return {
-        word: frequency
-        for word, frequency in listed.items()
-        if frequency > 5e-8 and word.replace("'", "").isalpha() and word[0] < FIRST_LETTER
-    }
-
-
-def own_words(counts: Counts, english: Frequencies, general: Frequencies) -> Counter[str]:
-    """A corpus's counts without its names and its English, which show its topics and not its language."""
-
-    def is_english(word: str) -> bool:
-        frequency = english.get(word, 0)
-        if general:
-            return frequency > max(general.get(word, 0), 1e-6)
-        if len(word) <= 2:
-            return counts.uses[word] < 8 * frequency * counts.total
-        return frequency > (2e-5 if len(word) == 3 else 3e-6 if len(word) == 4 else 1e-6)
-
-    kept = {word: n for word, n in counts.uses.items() if word not in counts.names and not is_english(word)}
-    return Counter(kept)
-
-
-def blend(general: Frequencies, uses: Counter[str], total: int, weight: float) -> Frequencies:
-    blended = {word: (1 - weight) * frequency for word, frequency in general.items()}
-    for word, count in uses.items():
-        # A word seen once says little, and one that a corpus was searched for is seen too often.
-        if count > 1:
-            blended[word] = blended.get(word, 0) + weight * min((count - 1) / total, 0.02)
-    return blended
-
-
-class AffixModel:
-    """Multinomial logistic regression from a word's affixes to its language."""
-
-    def __init__(self, samples: list[dict[str, float]]) -> None:
-        words = [word for sample in samples for word in sample]
-        seen = Counter(feature for word in words for feature in enumerate(affixes_of(word)))
-        self.features = sorted(feature for feature, count in seen.items() if count >= 8 and feature[1])
-        self._rows = {feature: row for row, feature in enumerate(self.features)}
-        # The last row serves features that are too rare to keep, and stays zero.
-        self.weights = np.zeros((len(self.features) + 1, len(samples)), np.float32)
-        labels = np.repeat(np.arange(len(samples)), [len(sample) for sample in samples])
-        shares = [np.array(list(sample.values()), np.float32) for sample in samples]
-        importance = np.concatenate([20_000 * share / share.sum() for share in shares])
-        self._fit(self._encode(words), labels, importance)
-
-    def _encode(self, words: list[str]) -> NDArray[np.int64]:
-        return np.array([[self._rows.get(f, -1) for f in enumerate(affixes_of(word))] for word in words])
-
-    def _predict(self, rows: NDArray[np.int64]) -> Floats:
-        odds = np.exp(sum(self.weights[column] for column in rows.T))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
-
-    def _fit(self, rows: NDArray[np.int64], labels: NDArray[np.int64], importance: Floats) -> None:
-        """Adagrad, with a pull towards zero."""
-        squares = np.ones_like(self.weights)
-        order = np.random.default_rng(0).permutation(len(rows))
-        batches = np.array_split(order, 20)
-        for batch in batches * 8:
-            errors = self._predict(rows[batch])
-            errors[np.arange(len(batch)), labels[batch]] -= 1
-            errors *= importance[batch, None]
-            gradient = self.weights * np.float32(2 / len(batches))
-            for column in rows[batch].T:
-                np.add.at(gradient, column, errors)
-            squares += gradient**2
-            self.weights -= 0.5 * gradient / np.sqrt(squares)
-            self.weights[-1] = 0
-
-    def probabilities(self, words: list[str]) -> Floats:
-        return self._predict(self._encode(words))
+MOST_NATS_BY_LENGTH = {1: 1.5, 2: 3.0, 3: 6.0}
+"""Short words say less, since any language's short forms may be spelled so."""
+SHORT_FORM_NATS, RARE_WORD_NATS = 1.5, 5.5
+NAME_NATS = 3.0
+"""A name in English posts is a word of another language if it is this much likelier there (`dan`, `los`)."""
 
 
 def most_frequent(frequencies: Frequencies, count: int) -> list[str]:
     return sorted(frequencies, key=lambda word: (-frequencies[word], word))[:count]
 
 
-def affix_sample(
-    language: str, frequencies: Frequencies, english: Frequencies, seen: Counter[str]
-) -> Frequencies:
-    """Words like those that the table will lack, with weights."""
-    if language == "en":
-        # New words in English posts are mostly names and slang, so the rare end of the list is the model.
-        words = most_frequent(frequencies, 90_000)[10_000:]
-    else:
-        words = most_frequent(frequencies, 60_000 if language == "und" else 20_000)
-        words = [word for word in words if frequencies[word] > 3 * english.get(word, 0)]
-    sample = dict.fromkeys(words, 1.0)
-    weight = max(1.0, 0.5 * len(sample) / max(len(seen), 4_000))
-    return sample | {plainer(word): weight for word in seen if word not in english}
+def affix_samples(languages: dict[str, Language]) -> list[Frequencies]:
+    """For each language, words like those that the table will lack, with weights."""
+    english = languages["en"].frequencies
+    samples = []
+    for tag, language in list(languages.items())[1:]:
+        frequent = most_frequent(language.frequencies, 80_000 if tag == "und" else 25_000)
+        words = [w for w in frequent if language.frequencies[w] > 3 * english.get(w, 0)] + language.formal
+        # Posts' own spellings count for as much as the lists', if there are enough of them.
+        weight = max(1.0, len(words) / max(len(language.seen), 4_000))
+        noisy = {plainer_forms(word)[0]: weight for word in language.seen if english.get(word, 0) < 1e-6}
+        samples.append(dict.fromkeys(words, 1.0) | noisy)
+    # New words in English posts are mostly names and slang, so the rare end of its list is the model.
+    foreign = {word for sample in samples for word in sample}
+    rare = [*most_frequent(english, 70_000)[10_000:], *(w for w, n in languages["en"].seen.items() if n == 1)]
+    return [{plainer_forms(word)[0]: 1.0 for word in rare if word not in foreign}, *samples]
 
 
-def word_scores(words: list[str], frequencies: list[Frequencies], guesses: Floats, names: set[str]) -> Floats:
-    """Log-probabilities of each word in each language."""
-    own = np.array([[known.get(word, 0) for known in frequencies] for word in words], np.float32)
-    # A list lacks the words that are too rare for its corpus; the affixes say how likely this is one.
-    rarest = np.array([min(known.values()) for known in frequencies], np.float32)
-    own += np.minimum(rarest, own.max(axis=1, keepdims=True)) * guesses
+def word_scores(words: list[str], own: Floats, names: set[str]) -> Floats:
+    """Each word's log-probability in each language, less that in its likeliest."""
+    english = own[:, :1]
     shares = np.array(list(ENGLISH_SHARE.values()), np.float32)
-    mixed = (1 - shares) * own + shares * own[:, :1]
-    scores = np.log(mixed / mixed.max(axis=1, keepdims=True) + np.exp(-MOST_NATS))
-    # A name is at home in any language. But `dan` and `los` are names only to English.
-    is_name = np.array([word in names for word in words]) & (scores[:, 0] > -3.5)
-    scores[is_name] = np.where(scores[is_name, :1] > -0.1, np.maximum(scores[is_name], -1), 0)
+    # Other languages borrow English's content words more than its grammar.
+    borrowed = shares * english * np.where(english > 1e-3, 0.4, 1)
+    mixed = np.concatenate([english, ((1 - shares) * own + borrowed)[:, 1:]], axis=1)
+    limits = np.array([[MOST_NATS_BY_LENGTH.get(len(word), MOST_NATS)] for word in words])
+    best = mixed.max(axis=1, keepdims=True)
+    scores = np.log(mixed / best + np.exp(-limits))
+
+    # English is never far behind on a word that may be a place name (`ipoh`), or on one of its own short
+    # forms (`im`, `da`), however common these are elsewhere.
+    is_short_english = (english > 2e-5) & (limits < MOST_NATS)
+    behind = np.where(is_short_english, SHORT_FORM_NATS, np.where(best < 1e-4, RARE_WORD_NATS, MOST_NATS))
+    scores[:, :1] = np.maximum(scores[:, :1], -behind)
+    # A name is at home in any language.
+    is_name = np.array([word in names for word in words]) & (np.log(english / best + 1e-9)[:, 0] > -NAME_NATS)
+    scores[is_name] = np.where(scores[is_name, :1] > -0.1, np.maximum(scores[is_name], -0.5), 0)
     return np.asarray(scores, np.float32)
 
 
-def to_points(scores: Floats, span: float) -> NDArray[np.uint8]:
-    points = np.round(POINTS_PER_NAT * np.maximum(scores - scores.max(axis=1, keepdims=True), -span))
+def to_points(scores: Floats) -> NDArray[np.uint8]:
+    points = np.round(POINTS_PER_NAT * (scores - scores.max(axis=1, keepdims=True)))
     return np.asarray(points - points.min(axis=1, keepdims=True), np.uint8)
 
 
-def train(data: Path) -> Model:
-    posts: dict[str, list[str]] = {language: [] for language in LANGUAGES}
-    for label, texts in read_posts(data, held_out=False).items():
-        posts.get(LABELS.get(label, label), []).extend(texts)
-
-    in_english = count_posts(posts["en"])
-    english = blend(general_frequencies("en"), in_english.uses, in_english.total, 0.5)
-    frequencies, samples = [english], [affix_sample("en", english, english, in_english.uses)]
-    for language in LANGUAGES[1:]:
-        general = general_frequencies(language)
-        counts = count_posts(posts[language])
-        uses = own_words(counts, english, general)
-        known = blend(general, uses, counts.total, 0.3 if general else 1) if uses else general
-        frequencies.append(known)
-        sample = affix_sample(language, known, english, uses)
-        if language in ROMANIZED:
-            formal = [word for word in romanized_words(data, language[:2]) if word not in english][:30_000]
-            sample = dict.fromkeys(formal, 0.5 * len(sample) / max(len(formal), 1)) | sample
-        samples.append(sample)
-    affixes = AffixModel(samples)
-
-    listed: set[str] = set()
-    for language, known in zip(LANGUAGES, frequencies, strict=True):
-        native = known if known is english else {w: f for w, f in known.items() if f > english.get(w, 0)}
-        listed.update(most_frequent(native, LISTED_WORDS.get(language, LISTED_BY_DEFAULT)))
-    words = sorted(listed)
-    by_word = word_scores(words, frequencies, affixes.probabilities(words), in_english.names - {"i", "i'm"})
-    points = np.concatenate([to_points(by_word, MOST_NATS), to_points(AFFIX_TRUST * affixes.weights[:-1], 4)])
+def share_rows(points: NDArray[np.uint8], weights: Floats) -> NDArray[np.uint8]:
+    """Moves each row to the nearest of the most used ones, as loading builds an integer for each row."""
     rows, row_of = np.unique(points, axis=0, return_inverse=True)
-    if len(rows) > 1 << 16:
-        raise ValueError(f"{len(rows)} distinct rows of scores don't fit the format")
+    kept = rows[np.argsort(-np.bincount(row_of, weights), kind="stable")[:WORD_ROWS]]
 
+    def placed(scores: NDArray[np.uint8]) -> Floats:
+        # What matters is how far a language is behind the best, and English matters most.
+        behind = scores.max(axis=1, keepdims=True).astype(np.float32) - scores
+        behind[:, 0] *= 3
+        return np.asarray(behind, np.float32)
+
+    centres = placed(kept)
+    sizes = (centres**2).sum(axis=1)
+    nearest = [(sizes - 2 * part @ centres.T).argmin(axis=1) for part in np.array_split(placed(rows), 50)]
+    return np.asarray(kept[np.concatenate(nearest)[row_of]], np.uint8)
+
+
+def build_model(languages: dict[str, Language], names: set[str], affixes: AffixModel) -> Model:
+    english = languages["en"].frequencies
+    listed: set[str] = set()
+    for tag, language in languages.items():
+        native = {w: f for w, f in language.frequencies.items() if f >= english.get(w, 0)}
+        listed.update(most_frequent(native, LISTED_WORDS.get(tag, LISTED_BY_DEFAULT)))
+    words = sorted(listed)
+
+    lists = [language.frequencies for language in languages.values()]
+    own = np.array([[known.get(word, 0) for known in lists] for word in words], np.float32)
+    highest = own.max(axis=1, keepdims=True)
+    # A list lacks the words that are too rare for its corpus; the affixes say how likely this is one.
+    rarest = np.array([min(known.values()) for known in lists], np.float32)
+    own += np.minimum(rarest, highest) * affixes.probabilities(words)
+    by_word = share_rows(to_points(word_scores(words, own, names)), highest[:, 0])
+    weights = affixes.weights[:-1].copy()
+    # That a word is not listed at all speaks for a language that the model lacks. Each word has one prefix.
+    weights[[table == 0 for table, _ in affixes.features], -1] += 1
+    by_affix = to_points(weights)
+    rows, row_of = np.unique(np.concatenate([by_word, by_affix]), axis=0, return_inverse=True)
     keys = [(-1, word) for word in words] + affixes.features
 
     def table(which: int) -> Table:
         places = [place for place, key in enumerate(keys) if key[0] == which]
         return Table("\n".join(keys[place][1] for place in places), row_of[places].astype("<u2").tobytes())
 
-    return Model(FORMAT, LANGUAGES, rows.tobytes(), table(-1), tuple(map(table, range(AFFIX_TABLES))))
+    return Model(
+        FORMAT,
+        LANGUAGES,
+        tuple(HEAD_STARTS.get(tag, 0) for tag in LANGUAGES),
+        rows.tobytes(),
+        table(-1),
+        tuple(map(table, range(AFFIX_TABLES))),
+    )
+
+
+def train(data: Path) -> Model:
+    languages, names = read_languages(data, LANGUAGES)
+    return build_model(languages, names, AffixModel(affix_samples(languages)))
 
 
 def main() -> None:
