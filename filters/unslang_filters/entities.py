@@ -95,4 +95,8 @@ HASHTAG = (
     f"[{_TAG_FILLER}]*+[{_TAG_LETTER}][{_TAG_LETTER}{_TAG_FILLER}]*+"
 )
 
-CASHTAG = f"\\$(?<![{ALNUM}$]\\$)(?:(?<!\\.\\$)|(?<=[{ALNUM}.]\\.\\$))(?!{WEB_SCHEME})[a-zA-Z]{{1,6}}+(?:[._][a-zA-Z]{{1,2}}+{WORD_ENDS})?+{WORD_ENDS}"
+CASHTAG = (
+    # Not after a letter, another `$`, or a dot that stands alone.
+    f"\\$(?<![{ALNUM}$]\\$)(?:(?<!\\.\\$)|(?<=[{ALNUM}.]\\.\\$))(?!{WEB_SCHEME})"
+    f"[a-zA-Z]{{1,6}}+(?:[._][a-zA-Z]{{1,2}}+{WORD_ENDS})?+{WORD_ENDS}"
+)
