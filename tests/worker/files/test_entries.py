@@ -38,6 +38,10 @@ def test_an_entry_that_looks_like_a_header_hides_none_above_it():
     ]
 
 
+def test_a_word_with_its_accent_apart_is_the_same_word():
+    assert meanings("kafe\N{COMBINING ACUTE ACCENT},coffee") == meanings("kafé,coffee")
+
+
 def test_rows_without_a_language_take_the_given_one():
     found = meanings("lang,word,action,to\nMS,kuih,word,\n,zorp,name,\n", lang="en")
     assert found == [("ms", "kuih", "word", None), ("en", "zorp", "name", None)]

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
@@ -158,7 +159,8 @@ def _delimiter(lines: list[str]) -> str:
 
 
 def _entry(cells: dict[str, str], line: int, lang: str, terms: bool) -> Entry:
-    word, to = fold(cells.get("word", "")), cells.get("to") or None
+    # Posts come with their accents composed; a file from macOS may have them apart.
+    word, to = unicodedata.normalize("NFC", fold(cells.get("word", ""))), cells.get("to") or None
     action: Any = cells.get("action", "").lower() or ("term" if terms else "replace")
     lang = cells.get("lang") or lang
     if cells["extra"]:

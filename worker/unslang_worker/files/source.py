@@ -13,7 +13,7 @@ from unslang import UnslangError
 from unslang_worker.posts import MAX_MESSAGE_BYTES
 
 _PIECE_BYTES = 2**17
-_MAX_PIECE_BYTES = 2**22
+_MAX_PIECE_BYTES = 2**20
 _PIECE_LINES = 500
 _HEAD_BYTES = 2**12
 _SIGNATURES = {
