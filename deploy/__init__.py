@@ -1,0 +1,1 @@
+"""What runs unslang in production, and the demo. None of it is in the wheel."""

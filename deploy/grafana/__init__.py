@@ -1,0 +1,1 @@
+"""The dashboard, its generator and its provisioning."""
