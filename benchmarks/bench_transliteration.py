@@ -26,9 +26,8 @@ def _accuracy() -> Iterator[list[str]]:
         rate = len({latin for latin, _ in cases}) / (time.process_time() - start)
         spellings = [[each.text for word in words for each in word.spellings] for words in found]
         right = [sum(case[1] in got[:n] for case, got in zip(cases, spellings, strict=True)) for n in (1, 5)]
-        size = sum((SHIPPED / f"{part}.npz").stat().st_size for part in ("network", name[:2]))
         shares = [f"{count / len(cases):.1%}" for count in right]
-        yield [name, f"{len(cases):,}", *shares, f"{rate:,.0f}", f"{size / 1e6:.1f}"]
+        yield [name, f"{len(cases):,}", *shares, f"{rate:,.0f}"]
 
 
 def _command() -> Iterator[list[str]]:
@@ -40,5 +39,7 @@ def _command() -> Iterator[list[str]]:
 
 
 def main() -> None:
-    print_table(["Development set", "Pairs", "First", "In five", "Words/CPU-s", "Model, MB"], _accuracy())
+    size = sum(path.stat().st_size for path in SHIPPED.iterdir())
+    print(f"One model of {size / 1e6:.1f} MB serves both languages.\n")
+    print_table(["Development set", "Pairs", "First", "In five", "Words/CPU-s"], _accuracy())
     print_table(["Words", "CPU seconds", "Peak MB"], _command())

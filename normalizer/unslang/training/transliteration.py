@@ -44,12 +44,17 @@ def train(pairs: Sequence[Pair], words: Collection[tuple[str, bytes]] = (), epoc
     weights = _fit(initial_weights(len(pieces)), pieces, examples, epochs, rate=0.005)
 
     known = {*words, *((example.pair.lang, example.pair.sounds) for example in examples)}
-    languages, spellings = {}, {}
-    for lang in sorted({example.pair.lang for example in examples}):
-        spellings[lang] = build_spelling([sounds for code, sounds in known if code == lang])
+    spellings = {
+        lang: build_spelling([sounds for code, sounds in known if code == lang])
+        for lang in sorted({example.pair.lang for example in examples})
+    }
+    languages = {}
+    for lang in spellings:
         cases = [pair for pair in tuning if pair.lang == lang]
         candidates = search(weights, pieces, [pair.latin for pair in cases], lang)
-        languages[lang] = Language(tune_ranking(spellings[lang], candidates, [pair.sounds for pair in cases]))
+        languages[lang] = Language(
+            tune_ranking(spellings.values(), candidates, [pair.sounds for pair in cases])
+        )
     return Model(weights, pieces, table[:, pieces].astype(np.float32), languages, spellings)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from unslang.transliteration.network import Floats
-from unslang.transliteration.ngrams import FEATURES, ORDER, STEPS, SpellingModel, find, ngrams
+from unslang.transliteration.ngrams import FEATURES, ORDER, STEPS, SpellingModel, features, find, ngrams
 from unslang.transliteration.scripts import SOUNDS
 
 _DISCOUNT = 0.85
@@ -44,21 +44,21 @@ def build_spelling(words: Collection[bytes]) -> SpellingModel:
 
 
 def tune_ranking(
-    spelling: SpellingModel, candidates: Sequence[dict[bytes, float]], answers: Sequence[bytes]
+    spellings: Collection[SpellingModel], candidates: Sequence[dict[bytes, float]], answers: Sequence[bytes]
 ) -> dict[str, float]:
     """The features' weights that make the right candidates likeliest, by Newton's method."""
     cases = [
-        (spelling.features([found]), list(found).index(answer))
+        (features(spellings, [found]), list(found).index(answer))
         for found, answer in zip(candidates, answers, strict=True)
         if answer in found
     ]
     weights = np.array(_USUAL_RANKING)
     for _ in range(20):
         slope, curve = _TRUST * (_USUAL_RANKING - weights), _TRUST * np.eye(len(weights))
-        for features, right in cases:
-            scores = features @ weights
+        for rows, right in cases:
+            scores = rows @ weights
             shares = np.exp(scores - np.logaddexp.reduce(scores))
-            centred = features - shares @ features
+            centred = rows - shares @ rows
             slope += centred[right]
             curve += centred.T * shares @ centred
         weights += 0.5 * np.linalg.solve(curve, slope)

@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -42,20 +43,22 @@ class Model:
     spellings: dict[str, SpellingModel]
 
 
-def load(folder: Path, lang: str | None = None) -> Model:
-    """Read a model, with the spelling model of `lang` alone if that is given."""
+@cache
+def shipped() -> Model:
+    return load(SHIPPED)
+
+
+def load(folder: Path) -> Model:
     try:
         manifest = (folder / "model.json").read_bytes()
         if (found := msgspec.json.decode(manifest, type=_Format).format) != FORMAT:
             raise PackError(f"{folder} has format {found}, and this release reads {FORMAT}; upgrade unslang")
         languages = msgspec.json.decode(manifest, type=_Manifest).languages
-        if lang and lang not in languages:
-            raise PackError(f"{folder} was trained for {', '.join(languages)}, not for {lang}")
         arrays = _read(folder / "network.npz")
         pieces, alignment = arrays.pop("pieces"), arrays.pop("alignment")
         weights: Weights = {name: values.astype(np.float32) / GRID for name, values in arrays.items()}
         spellings = {}
-        for code in [lang] if lang else languages:
+        for code in languages:
             arrays = _read(folder / f"{code}.npz")
             spellings[code] = SpellingModel(np.cumsum(arrays["keys"]), arrays["scores"], arrays["backoffs"])
     except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error) as error:

@@ -22,16 +22,9 @@ class SpellingModel(NamedTuple):
     scores: Integers
     backoffs: Integers
 
-    def features(self, candidates: Sequence[dict[bytes, float]]) -> Floats:
-        """A row of `FEATURES` for each candidate of each word, in order."""
-        words = [sounds for found in candidates for sounds in found]
-        network = [score for found in candidates for score in found.values()]
-        return np.column_stack([network, self._log_probabilities(words), list(map(len, words))])
-
-    def _log_probabilities(self, words: Sequence[bytes]) -> Floats:
-        grams, depths = ngrams(words)
-        # A word's candidates share most of their n-grams, and sorted keys are found faster.
-        keys, inverse = np.unique(grams[depths > 1], return_inverse=True)
+    def log_probabilities(self, keys: Integers) -> Floats:
+        """Of each n-gram's last sound, given those before it."""
+        keys = keys.copy()
         scores = np.zeros(len(keys))
         pending = np.arange(len(keys))
         for order in range(ORDER, 0, -1):
@@ -46,8 +39,22 @@ class SpellingModel(NamedTuple):
             keys[rows] %= SOUNDS ** (order - 1)
             pending = np.concatenate([pending[~due], rows])
         scores[pending] += self.scores.min() if len(pending) else 0
-        totals: Floats = np.add.reduceat(scores[inverse], np.flatnonzero(depths[depths > 1] == 2))
-        return totals / STEPS
+        return scores / STEPS
+
+
+def features(models: Iterable[SpellingModel], candidates: Sequence[dict[bytes, float]]) -> Floats:
+    """A row of `FEATURES` for each candidate of each word, in order.
+
+    A candidate may look like a word of any of the languages: names and loan words are spelled alike in all.
+    """
+    words = [sounds for found in candidates for sounds in found]
+    network = [score for found in candidates for score in found.values()]
+    grams, depths = ngrams(words)
+    # A word's candidates share most of their n-grams, and sorted keys are found faster.
+    keys, inverse = np.unique(grams[depths > 1], return_inverse=True)
+    starts = np.flatnonzero(depths[depths > 1] == 2)
+    totals = [np.add.reduceat(model.log_probabilities(keys)[inverse], starts) for model in models]
+    return np.column_stack([network, np.logaddexp.reduce(totals), list(map(len, words))])
 
 
 def ngrams(words: Iterable[bytes]) -> tuple[Integers, Integers]:

@@ -9,10 +9,10 @@ from pathlib import Path
 import regex
 from msgspec import Struct
 
-from unslang.errors import OptionError, TextTooLongError
+from unslang.errors import OptionError, PackError, TextTooLongError
 from unslang.options import MAX_TEXT_LENGTH
 from unslang.transliteration import model as models
-from unslang.transliteration.ngrams import FEATURES
+from unslang.transliteration.ngrams import FEATURES, features
 from unslang.transliteration.scripts import check_language, to_letters, to_script
 from unslang.transliteration.search import BEAM, search
 from unslang_filters import tokenize
@@ -49,7 +49,9 @@ class Transliterator:
     def __init__(self, to: str, model: str | Path | None = None) -> None:
         check_language(to)
         self.to = to
-        self._model = models.load(Path(model or models.SHIPPED), to)
+        self._model = models.load(Path(model)) if model else models.shipped()
+        if to not in self._model.languages:
+            raise PackError(f"{model} was trained for {', '.join(self._model.languages)}, not for {to}")
         self._cache: dict[str, tuple[Spelling, ...]] = {}
 
     def transliterate(self, text: str) -> str:
@@ -91,8 +93,8 @@ class Transliterator:
     def _rank(self, words: Sequence[str]) -> Iterator[tuple[Spelling, ...]]:
         model, language = self._model, self._model.languages[self.to]
         candidates = search(model.weights, model.pieces, list(map(_shorten, words)), self.to)
-        features = model.spellings[self.to].features(candidates)
-        scores = iter((features * [language.ranking[name] for name in FEATURES]).sum(axis=1).tolist())
+        table = features(model.spellings.values(), candidates)
+        scores = iter((table * [language.ranking[name] for name in FEATURES]).sum(axis=1).tolist())
         for word, found in zip(words, candidates, strict=True):
             ranked = sorted([(next(scores), sounds) for sounds in found], reverse=True)
             shares: dict[str, float] = {}

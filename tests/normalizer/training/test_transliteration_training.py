@@ -11,7 +11,7 @@ from unslang.training.transliteration_network import gradients, initial_weights
 from unslang.training.transliteration_pairs import read_pairs
 from unslang.training.transliteration_spelling import build_spelling
 from unslang.transliteration import Transliterator, model, network
-from unslang.transliteration.ngrams import ORDER, STEPS
+from unslang.transliteration.ngrams import ORDER, STEPS, features
 from unslang.transliteration.scripts import SOUNDS, to_script, to_sounds
 
 # Not how Kannada is romanized, so only a model that has learned from these pairs can know it.
@@ -55,7 +55,7 @@ def test_the_spelling_models_probabilities_add_up_after_every_context():
         total = sum(np.exp(score([*context, sound])) for sound in (5, 6, 21, SOUNDS - 1))
         assert total == pytest.approx(1, abs=0.15)
     whole = sum(score([*context, sound]) for context, sound in zip(contexts, word[1:], strict=True))
-    assert spelling.features([{bytes(word[1:-1]): 0.0}])[0, 1] == pytest.approx(whole)
+    assert features([spelling], [{bytes(word[1:-1]): 0.0}])[0, 1] == pytest.approx(whole)
 
 
 def test_a_new_model_learns_a_spelling_and_applies_it_to_unseen_words(tmp_path):
@@ -75,7 +75,7 @@ def test_too_few_pairs_for_a_new_model_are_refused():
 
 
 def test_adapting_keeps_even_a_pair_that_no_rule_explains():
-    adapted = adapt(model.load(model.SHIPPED, "kn"), [pair("blr", "ಬೆಂಗಳೂರು")])
+    adapted = adapt(model.shipped(), [pair("blr", "ಬೆಂಗಳೂರು")])
     assert adapted.languages["kn"].remembered == {"blr": ["ಬೆಂಗಳೂರು"]}
 
 

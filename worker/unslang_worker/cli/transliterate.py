@@ -92,7 +92,9 @@ def _train(args: argparse.Namespace) -> int:
     if args.from_scratch:
         model = training.train(pairs, words, **epochs)
     else:
-        model = training.adapt(models.load(Path(args.model or models.SHIPPED)), pairs, **epochs)
+        model = training.adapt(
+            models.load(Path(args.model)) if args.model else models.shipped(), pairs, **epochs
+        )
     models.save(model, args.out)
     print(f"Wrote {args.out} from {len(pairs):,} pairs; use it with --model {args.out}", file=sys.stderr)
     return 0

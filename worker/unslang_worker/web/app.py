@@ -13,12 +13,12 @@ from starlette.requests import ClientDisconnect
 from unslang.errors import OptionError, TextTooLongError, UnslangError
 from unslang_worker.dictionary.desk import Desk
 from unslang_worker.dictionary.store import ConflictError, NotFoundError
-from unslang_worker.web import dictionary_routes, queue_routes, text_routes
+from unslang_worker.web import dictionary_routes, queue_routes, script_routes, text_routes
 from unslang_worker.web.exchange import failure, schemas
 from unslang_worker.web.guard import PROBES, Guard
 from unslang_worker.web.settings import WebSettings
 
-ROUTERS = (text_routes.router, queue_routes.router, dictionary_routes.router)
+ROUTERS = (text_routes.router, script_routes.router, queue_routes.router, dictionary_routes.router)
 PAGES = ("/", "/queue", "/dictionary", "/history", "/try")
 
 _STATIC = Path(__file__).with_name("static")

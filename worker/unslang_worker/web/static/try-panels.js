@@ -4,6 +4,7 @@
 import { button, h, table } from "./dom.js";
 import { editEntry } from "./entry-dialog.js";
 import { counted, edited, language, percent } from "./format.js";
+import { gloss, spellings } from "./try-scripts.js";
 
 const REASONS = {
   dictionary: "Your dictionary says so.",
@@ -88,4 +89,6 @@ export const PANELS = [
   { title: "Unknown words", render: unknown },
   { title: "Edits", render: edits },
   { title: "Not words to fix", render: untouched },
+  { title: "In Kannada or Telugu script", render: spellings },
+  { title: "Word by word", render: gloss },
 ];
