@@ -103,7 +103,7 @@ class Server:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,  # Ctrl-C reaches the clients first, and they can still say goodbye.
-                preexec_fn=_die_with_parent,
+                preexec_fn=die_with_parent,
             )
         deadline = time.monotonic() + START_TIMEOUT
         while not self._answers():
@@ -326,7 +326,7 @@ def _run(command: Sequence[str | Path], cwd: Path | None = None) -> None:
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 
 
-def _die_with_parent() -> None:
+def die_with_parent() -> None:
     """So that a killed test run leaves no server behind. Linux ties this to the starting thread."""
     if _prctl is not None:
         _prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG

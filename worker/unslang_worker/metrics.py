@@ -20,6 +20,7 @@ from prometheus_client.registry import Collector
 from unslang import Result
 from unslang_worker.health import Health
 from unslang_worker.pipeline import Batch
+from unslang_worker.stream.dead_letters import REASONS
 from unslang_worker.stream.settings import StreamSettings
 
 if TYPE_CHECKING:
@@ -119,6 +120,8 @@ class Metrics:
         posts = self._make("posts_total")
         self._outcomes: list[Counter] = [posts.labels(outcome) for outcome in OUTCOMES]
         self._dead_letters: Counter = self._make("dead_letters_total")
+        for reason in REASONS:  # `rate` can't see the burst that gives birth to a series.
+            self._dead_letters.labels(reason)
         by_language = ("language_posts_total", "words_total", "oov_words_total", "unresolved_words_total")
         self._by_language: list[Counter] = [self._make(name) for name in by_language]
         self._edits: Counter = self._make("edits_total")

@@ -23,10 +23,10 @@ from kafka.admin import ConfigResource
 from kafka.partitioner import murmur2
 from prometheus_client.parser import text_string_to_metric_families
 
-from scripts.servers import create_topics
+from scripts.servers import create_topics, die_with_parent
 from unslang_worker.stream.settings import StreamSettings
 
-PATIENCE = int(os.environ.get("PATIENCE", 120))
+PATIENCE = 120
 CLIENTS = ["kafka-python", "librdkafka"]
 DELIVERIES = ["at-least-once", "exactly-once"]
 
@@ -85,7 +85,9 @@ class Worker:
     def __init__(self, log, settings):
         self._log = log
         with log.open("wb") as output:
-            self.process = subprocess.Popen(**command("run", settings), stdout=output, stderr=output)
+            self.process = subprocess.Popen(
+                **command("run", settings), stdout=output, stderr=output, preexec_fn=die_with_parent
+            )
 
     @property
     def output(self):
@@ -311,6 +313,7 @@ class Line:
                 return question(about, timeout=5)
             with suppress(ck.KafkaException):
                 self._observer.list_topics(timeout=5)
+            return None
 
         return wait_for(attempt, question.__name__)
 

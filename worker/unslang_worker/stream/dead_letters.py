@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from unslang_worker.posts import REJECTION_REASONS
 from unslang_worker.stream.client import Header, Message, Outgoing, Refused, Topic, size_of
 
 SOURCE_TOPIC = "unslang.source.topic"
@@ -14,6 +15,11 @@ SCHEMA = "unslang.error.schema"
 REASON = "unslang.error.reason"
 DETAIL = "unslang.error.detail"
 PART = "unslang.error.part"
+
+BAD_HEADERS = "bad-headers"
+RECORD_TOO_LARGE = "record-too-large"
+INTERNAL_ERROR = "internal-error"
+REASONS = (*REJECTION_REASONS, BAD_HEADERS, RECORD_TOO_LARGE, INTERNAL_ERROR)
 
 _SCHEMA_VERSION = b"1"
 _Whole = tuple[bytes | None, bytes | None, list[Header]]

@@ -147,7 +147,7 @@ class LibrdkafkaClient:
         except SystemError as failure:
             # How the binding reports a fatal error, such as being fenced, while callbacks are due.
             raise Interrupted(f"can't {task}: {failure.__cause__ or 'the client failed'}") from None
-        except (KafkaException, KafkaError) as failure:
+        except (KafkaException, KafkaError) as failure:  # type: ignore[misc]
             error = failure if isinstance(failure, KafkaError) else failure.args[0]
             if error.code() == KafkaError.FENCED_INSTANCE_ID or "group.instance.id" in error.str():
                 raise Replaced(self._settings) from None  # It may come wrapped in a general fatal error.
@@ -161,7 +161,7 @@ def _watermarks(consumer: Consumer, place: TopicPartition, deadline: float) -> t
     while True:
         try:
             return consumer.get_watermark_offsets(place, _left(deadline))
-        except (KafkaException, KafkaError):
+        except (KafkaException, KafkaError):  # type: ignore[misc]  # It is raised bare, too.
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.1)

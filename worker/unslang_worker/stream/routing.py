@@ -1,5 +1,7 @@
 """Decides what a batch of input messages becomes on the output and dead-letter topics."""
 
+import logging
+import traceback
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
@@ -7,6 +9,9 @@ from msgspec import Struct
 from unslang_worker.pipeline import Batch, Pipeline
 from unslang_worker.stream.client import Header, Message, Outgoing, Topic, size_of
 from unslang_worker.stream.dead_letters import (
+    BAD_HEADERS,
+    INTERNAL_ERROR,
+    RECORD_TOO_LARGE,
     SOURCE_OFFSET,
     SOURCE_PARTITION,
     SOURCE_TIMESTAMP,
@@ -15,6 +20,8 @@ from unslang_worker.stream.dead_letters import (
     write_letter,
 )
 from unslang_worker.stream.settings import StreamSettings
+
+log = logging.getLogger(__name__)
 
 
 class Routed(Struct):
@@ -35,10 +42,16 @@ class Router:
     def route(self, messages: Sequence[Message]) -> Routed:
         unreadable = "a header's name is not UTF-8; the letter has the key and the value alone"
         letters = [
-            Letter(message, "bad-headers", unreadable) for message in messages if message.headers is None
+            Letter(message, BAD_HEADERS, unreadable) for message in messages if message.headers is None
         ]
         messages = _without(messages, letters)
-        batch = self._process(messages)
+        try:
+            batch = self._process(messages)
+        except Exception:
+            # A bug that one post sets off must not block its partition through every restart.
+            letters += filter(None, map(self._try_alone, messages))
+            messages = _without(messages, letters)
+            batch = self._process(messages)
         if oversized := self._oversized(messages, batch):
             # Rare, so the rest is simply done again: a page of posts then goes out whole or not at all.
             letters += oversized
@@ -74,6 +87,18 @@ class Router:
 
         return self._pipeline.process([message.value for message in messages], place)
 
+    def _try_alone(self, message: Message) -> Letter | None:
+        try:
+            self._process([message])
+        except Exception as error:
+            # Without the error's own message, which may quote the post.
+            stack = "".join(traceback.format_tb(error.__traceback__))
+            log.warning("a post raised %s", type(error).__name__, extra={"traceback": stack})
+            return Letter(
+                message, INTERNAL_ERROR, f"it raised {type(error).__name__}, which is a bug in unslang"
+            )
+        return None
+
     def _sources(self, messages: Sequence[Message]) -> list[list[Header]]:
         """The headers that say where each message came from. Most are shared, so each is made once."""
         topic = self._topic_header
@@ -100,7 +125,7 @@ class Router:
         return [
             Letter(
                 messages[i],
-                "record-too-large",
+                RECORD_TOO_LARGE,
                 f"its record needs {size:,} bytes and {self._room:,} fit; {advice}",
             )
             for i, size in sizes.items()

@@ -13,7 +13,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from typing import NoReturn
 
@@ -83,8 +83,8 @@ def _run(
     gc.freeze()
     gc.set_threshold(100_000)
     health.beat()
-    _start("lag", lambda: watch_lag(settings, metrics, health, loop.stopping))
-    return _guard(_start("loop", loop.run), loop.stopping, health, signals)
+    lag = _start("lag", lambda: watch_lag(settings, metrics, health, loop.stopping))
+    return _guard(_start("loop", loop.run), lag, loop.stopping, health, signals)
 
 
 def _start(name: str, work: Callable[[], None]) -> Future[None]:
@@ -102,7 +102,11 @@ def _start(name: str, work: Callable[[], None]) -> Future[None]:
 
 
 def _guard(
-    loop: Future[None], stopping: threading.Event, health: Health, signals: list[signal.Signals]
+    loop: Future[None],
+    lag: Future[None],
+    stopping: threading.Event,
+    health: Health,
+    signals: list[signal.Signals],
 ) -> int:
     supervisor = multiprocessing.parent_process()
     # Half as long again, so that the health check has time to fail first.
@@ -110,8 +114,8 @@ def _guard(
     while not signals and (supervisor is None or supervisor.is_alive()):
         # If a stuck call holds the interpreter's lock, this thread can't run. That timer needs no lock.
         faulthandler.dump_traceback_later(patience + 60, exit=True)
-        if wait([loop], _TICK_SECONDS).done:
-            loop.result()
+        for failed in wait([loop, lag], _TICK_SECONDS, FIRST_COMPLETED).done:
+            failed.result()
         if health.stalled_for() > patience:
             log.error("the loop has made no progress for %.0f seconds; exiting", health.stalled_for())
             faulthandler.dump_traceback(sys.stderr)
