@@ -1,11 +1,16 @@
 """Our record code against kafka-python's, which is an independent reading of the same format."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from kafka import TopicPartition
+from kafka.errors import CorruptRecordError
 from kafka.partitioner import murmur2 as reference_murmur2
 from kafka.record.default_records import DefaultRecordBatchBuilder
+from kafka.record.memory_records import MemoryRecords, MemoryRecordsBuilder
 
 from unslang_worker.stream.client import Message, size_of
+from unslang_worker.stream.kafka_python_internals import _FetchedMessages
 from unslang_worker.stream.record_batches import decode_records, encode_records, murmur2
 
 HEADER = DefaultRecordBatchBuilder.header_size_in_bytes()
@@ -55,3 +60,24 @@ def test_the_size_of_a_message_is_never_underestimated(content):
 @given(st.binary(max_size=40))
 def test_keys_hash_as_in_the_java_client(key):
     assert murmur2(key) == reference_murmur2(key) & 0x7FFFFFFF
+
+
+def fetched(magic, start, damage=False):
+    builder = MemoryRecordsBuilder(magic, 0, 1 << 20)
+    for number in range(3):
+        builder.append(1000 + number, b"key", b"%d" % number)
+    builder.close()
+    data = bytes(builder.buffer()).replace(b"key", b"KEY" if damage else b"key")
+    return _FetchedMessages(start, TopicPartition("in", 2), MemoryRecords(data))
+
+
+@pytest.mark.parametrize("magic", [1, 2])
+def test_a_fetch_is_read_from_its_offset_in_old_and_new_formats(magic):
+    fetch = fetched(magic, start=1)
+    assert (fetch.take(1), fetch.next_fetch_offset) == ([Message(2, 1, 1001, b"key", b"1", [])], 2)
+    assert (fetch.take(5), fetch.next_fetch_offset) == ([Message(2, 2, 1002, b"key", b"2", [])], 3)
+
+
+def test_a_damaged_batch_is_never_read():
+    with pytest.raises(CorruptRecordError):
+        fetched(2, start=0, damage=True).take()

@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import replace
 from functools import partial
+from typing import NoReturn
 
 from unslang_worker import settings
 from unslang_worker.dictionary.settings import DictionarySettings
@@ -19,13 +20,18 @@ def run(args: argparse.Namespace) -> int:
     others = settings.load(TextSettings, args), settings.load(DictionarySettings, args)
 
     from unslang_worker.logs import configure_logging
-    from unslang_worker.stream.worker import run_worker
     from unslang_worker.supervisor import supervise
 
     if stream.processes == 1:
-        run_worker(stream, *others)
+        _work(stream, *others)
     configure_logging(stream)
-    return supervise([partial(run_worker, _nth(stream, index), *others) for index in range(stream.processes)])
+    return supervise([partial(_work, _nth(stream, index), *others) for index in range(stream.processes)])
+
+
+def _work(stream: StreamSettings, text: TextSettings, dictionary: DictionarySettings) -> NoReturn:
+    from unslang_worker.stream.worker import run_worker  # Here, so that a supervisor never loads it.
+
+    run_worker(stream, text, dictionary)
 
 
 def _nth(stream: StreamSettings, index: int) -> StreamSettings:
