@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from unslang.digest.duplicates import find_originals
 from unslang.digest.grouping import Group, group_posts
-from unslang.digest.terms import Floats, Integers, Table, plain_forms, terms_of, usual_rates
+from unslang.digest.terms import Floats, Integers, Table, terms_of
+from unslang.digest.vocabulary import build_vocabulary
 from unslang.edits import Result
 from unslang.errors import OptionError
 
@@ -103,18 +104,13 @@ class _Describer:
         self._posts = posts
         self._copies = np.array([len(copies) for copies in posts])
         languages = Counter(copies[0].lang for copies in posts)
-        rates = usual_rates(terms, ["en", *(lang for lang, n in languages.items() if 50 * n > len(posts))])
-        written = Table.of([copies[0].terms for copies in posts])
-        forms = plain_forms(terms, rates)
-        entries = np.divmod(np.unique(written.posts * len(terms) + forms[written.terms]), len(terms))
-        self._table = Table(*entries, len(posts))
-        # A term is shown in the form in which it is written most.
-        self._terms = terms.copy()
-        for term in np.argsort(np.bincount(written.terms, minlength=len(terms)), kind="stable").tolist():
-            self._terms[forms[term]] = terms[term]
-        rates = np.bincount(forms, rates, len(terms)).clip(rates)
+        self._table, self._terms, rates = build_vocabulary(
+            Table.of([copies[0].terms for copies in posts]),
+            terms,
+            ["en", *(lang for lang, count in languages.items() if 50 * count > len(posts))],
+        )
         self._expected = np.minimum(rates * max(len(self._table.terms) / len(posts), 1), 1.0)
-        self._shares = np.bincount(self._table.terms, minlength=len(terms)) / len(posts)
+        self._shares = np.bincount(self._table.terms, minlength=len(rates)) / len(posts)
 
     def topics(self, most: int) -> list[Topic]:
         groups = group_posts(self._table, self._expected, _least(self._table.size, 500), most)
@@ -150,7 +146,8 @@ class _Describer:
             usual = np.maximum(usual, self._shares[terms])
         weights = shares * np.maximum(np.log(shares / usual / 2), 0) * (counts >= min(2, table.size))
         ranked = terms[np.argsort(-weights, kind="stable")[: min(np.count_nonzero(weights), 4 * _TERMS)]]
-        names = [self._terms[term] for term in dict.fromkeys((*anchors[:1], *ranked.tolist()))]
+        count_of = dict(zip(terms.tolist(), counts.tolist(), strict=True))
+        names = {self._terms[term]: count_of.get(term, 0) for term in (*anchors[:1], *ranked.tolist())}
         posts = [post for member in members.tolist() for post in self._posts[member]]
         return Topic(
             terms=_without_repeats(names)[:_TERMS],
@@ -177,13 +174,18 @@ class _Describer:
         return examples
 
 
-def _without_repeats(terms: list[str]) -> list[str]:
-    """Leave out the words of a hashtag that is listed, and a hashtag whose one word is."""
-    kept: list[str] = []
-    for term in terms:
-        if not any(term[1:] == other or (other[0] == "#" and term in other) for other in kept):
-            kept.append(term)
-    return kept
+def _without_repeats(counts: dict[str, int]) -> list[str]:
+    """A term that is there mostly as part of a listed hashtag or phrase gives its place to that."""
+
+    def is_part(term: str, whole: str) -> bool:
+        term = term.removeprefix("#")
+        return term.replace(" ", "") in whole if whole[0] == "#" else term in whole.split()
+
+    kept: dict[str, None] = {}
+    for term, count in counts.items():
+        wholes = (w for w, times in counts.items() if w != term and 2 * times > count and is_part(term, w))
+        kept[next(wholes, term)] = None
+    return list(kept)
 
 
 def _least(posts: int, one_in: int) -> int:

@@ -10,7 +10,7 @@ import regex
 from numpy.typing import NDArray
 
 from unslang.edits import Result
-from unslang.lexicon import ZIPF_STEPS
+from unslang.lexicon import ZIPF_STEPS, Stat
 from unslang.pack import shipped_languages, shipped_pack
 
 Integers = NDArray[np.integer[Any]]
@@ -21,44 +21,41 @@ MOST_TERMS = 100
 
 _RETWEET = regex.compile(r"\s*(?:rt @\w+:? *)+")
 _TERM = regex.compile(r"https?:\S*|www\.\S+|([#@]?\w*\p{L}\w*(?:'\w+)?)|\w+")
+# Posts about every subject say when, and say it far more than other text does.
+_NO_SUBJECT = regex.compile(
+    r"[a-z]|\d+(?:st|nd|rd|th|am|pm)|(?:mon|tues|wednes|thurs|fri|satur|sun|yester)days?|tomorrow|(?:to)?night"
+    r"|weekend|morning|mon|tue|wed|thu|fri|sat|jan|feb|aug|sept?|oct|nov|dec|january|february|april|june|july"
+    r"|august|(?:septem|octo|novem|decem)ber|(?:i|he|she|we|you|they)'(?:ll|d|ve|re)"
+)
 _MASKS = frozenset(("@user", "http", "rt", ""))
 _RAREST_ZIPF = 2.5
+_HABIT_ZIPF = 0.5
 _FUNCTION_WORD_ZIPF = 5.95
 
 
 def terms_of(result: Result) -> list[str]:
-    """A post's distinct words, hashtags and mentions in order, and then the words of its hashtags."""
+    """A post's distinct words, hashtags and mentions in order, and then its hashtags' words, as hashtags."""
     text = html.unescape(result.normalized[: 30 * MOST_TERMS]).lower().replace("’", "'")
     retweet = _RETWEET.match(text)
     terms = [term.removesuffix("'s") for term in _TERM.findall(text, pos=retweet.end() if retweet else 0)]
-    terms += [word.lower() for entity in result.entities for word in entity.words or () if not word.isdigit()]
+    terms += [f"#{word.lower()}" for tag in result.entities for word in tag.words or () if not word.isdigit()]
     return [term for term in dict.fromkeys(terms) if term not in _MASKS][:MOST_TERMS]
-
-
-def plain_forms(terms: Sequence[str], rates: Floats) -> Integers:
-    """For each term, the index of the one it counts as: `#vote` and `votes` are `vote`, if that is there."""
-    numbers = {term: number for number, term in enumerate(terms) if rates[number] < 1}
-    forms = []
-    for number, term in enumerate(terms):
-        word = term.removeprefix("#")
-        form = numbers.get(word, number)
-        forms.append(numbers.get(word.removesuffix("s"), form) if len(word) > 4 else form)
-    return np.array(forms, np.intp)
 
 
 def usual_rates(terms: Sequence[str], languages: Iterable[str]) -> Floats:
     """Each term's share of all words in ordinary use, in whichever of `languages` has it most.
 
-    A function word or a lone Latin letter gets 1, so that it is never surprising.
+    A function word, a date or a lone letter gets 1, so that it is never surprising.
     """
     zipf = np.full(len(terms), _RAREST_ZIPF)
     for lang in set(languages).intersection(shipped_languages()):
         table = shipped_pack(lang).table
         rows = [table.ids.get(term, 0) for term in terms]
-        for column in (table.frequency, table.post_frequency):
-            zipf = np.maximum(zipf, np.frombuffer(column, np.uint8)[rows] / ZIPF_STEPS)
-    letters = np.array([len(term) == 1 and term.isascii() for term in terms], bool)
-    rates: Floats = np.where(letters | (zipf >= _FUNCTION_WORD_ZIPF), 1.0, 10 ** (zipf - 9))
+        general, posts = (table.stats[rows][:, [Stat.FREQUENCY, Stat.POST_FREQUENCY]] / ZIPF_STEPS).T
+        # Posts have habits of their own, but what the pack's posts had far more of were their subjects.
+        zipf = np.maximum(zipf, posts.clip(general, general + _HABIT_ZIPF))
+    empty = np.array([bool(_NO_SUBJECT.fullmatch(term)) for term in terms], bool)
+    rates: Floats = np.where(empty | (zipf >= _FUNCTION_WORD_ZIPF), 1.0, 10 ** (zipf - 9))
     return rates
 
 

@@ -106,3 +106,17 @@ def test_the_largest_topics_of_real_tweets_are_pure(data, normalizer):
     purity, _, held = score(mix(6, seed=1), normalizer)
     assert purity >= 0.8
     assert held >= 1 / 3
+
+
+def test_subjects_that_share_a_first_name_are_kept_apart(digest):
+    texts = [
+        text.replace("NAME", name)
+        for name, words in (("david bowie", "album tribute singer"), ("david price", "pitcher trade inning"))
+        for text in posts_about("NAME", words, 40)
+    ]
+    found = digest([*texts, *posts_about("monsoon", "flood umbrella rain", 60)])
+    assert {topic.terms[0]: topic.size for topic in found.topics} == {
+        "monsoon": 60,
+        "david bowie": 40,
+        "david price": 40,
+    }
