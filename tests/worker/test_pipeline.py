@@ -129,6 +129,8 @@ def test_live_decisions_join_those_of_files_and_overrule_them(tmp_path):
 def test_the_schema_accepts_records_and_describes_each_of_their_fields(process, request):
     examples = (request.config.rootpath / "examples" / "posts.jsonl").read_bytes().splitlines()
     *posts, deletion = records(process(*examples, b'{"delete": {"status": {"id": 2}}}'))
+    romanized = Pipeline(TextSettings(lang="kn-Latn", native_script=True))
+    posts += records(romanized.process([b'{"text": "namaskara guru"}'], str))
     for record in (*posts, deletion):
         jsonschema.validate(record, SCHEMA)
     seen = {

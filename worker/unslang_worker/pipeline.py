@@ -1,11 +1,13 @@
 """The one batch function behind Kafka, files and HTTP: messages in, records out."""
 
 from collections.abc import Callable, Sequence
+from itertools import repeat
 
 from msgspec import Struct
 
 from unslang import Dictionary, Normalizer, Result
 from unslang_worker.messages import MessageReader
+from unslang_worker.native_script import native_forms
 from unslang_worker.posts import Deletion, Post, Rejection, Skip, UnusableMessage
 from unslang_worker.records import encode_deletion, encode_record
 from unslang_worker.text_settings import TextSettings, build_normalizer, combine
@@ -88,8 +90,9 @@ class Pipeline:
         """The last step: a record for each item."""
         keep = self.settings.keep_post
         results = iter(batch.results)
+        natives = iter(native_forms(batch.results)) if self.settings.native_script else repeat(None)
         batch.records = [
-            encode_record(item.id, next(results), item.source if keep else None)
+            encode_record(item.id, next(results), item.source if keep else None, next(natives))
             if type(item) is Post
             else (None if item is None else encode_deletion(item.id, item.source if keep else None))
             for item in items

@@ -28,6 +28,7 @@ class Record(Struct, gc=False, omit_defaults=True):
     oov: int
     pack: str
     dictionary: int
+    native: str | None = None
     post: Raw | None = None
 
 
@@ -40,7 +41,7 @@ class DeletionRecord(Struct, gc=False, omit_defaults=True):
     post: Raw | None = None
 
 
-def encode_record(id: str, result: Result, post: Raw | None = None) -> bytes:
+def encode_record(id: str, result: Result, post: Raw | None = None, native: str | None = None) -> bytes:
     """The record of one post. `post` is the input message, which must be valid JSON."""
     record = Record(
         SCHEMA_VERSION,
@@ -55,6 +56,7 @@ def encode_record(id: str, result: Result, post: Raw | None = None) -> bytes:
         result.oov,
         result.pack,
         result.dictionary,
+        native,
         post,
     )
     try:

@@ -51,6 +51,7 @@ class TextSettings:
     text_field: str | None = setting(None, "the field or column with the text; a.b names a nested field")
     id_field: str | None = setting(None, "the field or column with the id")
     plain_text: bool = setting(False, "each message is the text itself, not JSON")
+    native_script: bool = setting(False, "give records of romanized Kannada and Telugu the field `native`")
     keep_post: bool = setting(True, "copy the input message into the record's field `post`")
 
     def __post_init__(self) -> None:

@@ -16,6 +16,7 @@ from unslang.normalizer import Normalizer
 from unslang.pack import shipped_pack
 from unslang.transliteration import Transliterator
 from unslang.transliteration.scripts import check_language
+from unslang.transliteration.transliterator import MARKERS
 from unslang_filters import Token, tokenize
 
 Source = Literal["phrase", "word", "stem", "transliterated", "missing"]
@@ -151,7 +152,7 @@ class Glosser:
 
 
 def _is_word(token: Token) -> bool:
-    return token[0] in ("word", "fragment") and token[3] != "RT"
+    return token[0] in ("word", "fragment") and token[3] not in MARKERS
 
 
 def _is_usually_a_name(word: str, titled: bool) -> bool:

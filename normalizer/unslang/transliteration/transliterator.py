@@ -18,6 +18,8 @@ from unslang.transliteration.search import BEAM, search
 from unslang_filters import tokenize
 
 MAX_SPELLINGS = BEAM
+MARKERS = ("RT", "http")
+"""Words to the tokenizer that stand for something else: a retweet, and a masked link."""
 _CACHED_WORDS = 30_000
 _WORDS_AT_ONCE = 4_000
 _PARTS = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:['’][\p{L}\p{M}]+)*")
@@ -146,7 +148,7 @@ def _latin_words(text: str) -> Iterator[tuple[int, int, str]]:
     if len(text) > MAX_TEXT_LENGTH:
         raise TextTooLongError(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT_LENGTH:,}")
     for kind, start, end, clean in tokenize(text):
-        if kind not in ("word", "fragment") or clean == "RT":
+        if kind not in ("word", "fragment") or clean in MARKERS:
             continue
         if letters := to_letters(clean):
             yield start, end, letters

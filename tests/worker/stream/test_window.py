@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import time
 
 import pytest
@@ -35,3 +37,13 @@ def test_a_digest_covers_its_window_of_the_output_topic(line, normalizer, capsys
     assert (status, ids) == (1, ["1.1", "1.2", "1.3"])
     assert "1 message" in err
     assert "has no topic" in digest("--since 1h", f"{settings.input_topic}-none")[2]
+
+
+def test_a_worker_publishes_native_forms_and_its_output_can_be_digested(line):
+    line.send(*(json.dumps({"id": n, "text": "naanu Bengaluru inda bandiddene"}).encode() for n in range(3)))
+    line.drained(line.start(lang="kn-Latn", native_script="true"))
+    assert [record["native"] for record in line.records()] == ["ನಾನು ಬೆಂಗಳೂರು ಇಂದ ಬಂದಿದ್ದೇನೆ"] * 3
+    command = [sys.executable, "-m", "unslang_worker", "digest", "--since", "1h", "--json"]
+    where = ["--kafka-bootstrap-servers", line.address, "--output-topic", line.output]
+    [topic] = json.loads(subprocess.run([*command, *where], capture_output=True, check=True).stdout)["topics"]
+    assert sorted(topic["ids"]) == ["0", "1", "2"]

@@ -16,7 +16,7 @@ from unslang import Result
 from unslang.digest import Digest, Digester, Topic
 from unslang.digest.digester import check_topics
 from unslang.errors import OptionError
-from unslang_worker.cli.explain import _printable as printable
+from unslang_worker.cli.explain import printable
 from unslang_worker.cli.lines import EXIT_STATUS, add_input, open_input, report
 from unslang_worker.files.converters import make_converter
 from unslang_worker.files.formats import detect_format
@@ -127,7 +127,7 @@ def parse_time(text: str, now: datetime) -> datetime:
 
 
 def _read_file(args: argparse.Namespace, digester: Digester) -> int:
-    settings = replace(load(TextSettings, args), keep_post=False)
+    settings = replace(load(TextSettings, args), keep_post=False, native_script=False)
     bad = 0
     with open_input(args) as source:
         format = args.format or (

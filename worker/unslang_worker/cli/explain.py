@@ -75,7 +75,7 @@ def _token_row(token: TokenReport) -> tuple[str, ...]:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
-    rows = [[_printable(cell) for cell in row] for row in rows]
+    rows = [[printable(cell) for cell in row] for row in rows]
     widths = [min(max(map(_width, column)), _WIDEST_COLUMN) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join(
@@ -85,7 +85,7 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
     )
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A post's control characters are shown, not obeyed by the terminal."""
     return "".join(
         ascii(character)[1:-1]

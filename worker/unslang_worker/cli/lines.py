@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from unslang_worker.files.chunks import Problem, line_chunks
-from unslang_worker.files.converters import _decode_lines as decode_lines
+from unslang_worker.files.converters import decode_lines
 from unslang_worker.files.source import Source
 from unslang_worker.files.writers import one_line_each
 

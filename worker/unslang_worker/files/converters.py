@@ -88,7 +88,7 @@ class TextConverter(Converter):
     """A post a line. As text, the output has a line for each line, an empty one for a bad one."""
 
     def _read(self, chunk: Chunk, batch: Batch, problems: list[Problem]) -> list[Item]:
-        posts = list(map(Post, map(str, chunk.places), _decode_lines(chunk, problems)))
+        posts = list(map(Post, map(str, chunk.places), decode_lines(chunk, problems)))
         batch.posts = posts if self._to == "text" else [post for post in posts if post.text.strip()]
         if self._keeps_post:
             for post in batch.posts:
@@ -156,7 +156,7 @@ class NormConverter(Converter):
         from unslang.tokens import normalize_tokens
 
         problems: list[Problem] = []
-        tokens = [line.partition("\t")[0].strip() for line in _decode_lines(chunk, problems)]
+        tokens = [line.partition("\t")[0].strip() for line in decode_lines(chunk, problems)]
         posts = []
         start = 0
         for is_post, group in groupby(tokens, bool):
@@ -187,7 +187,7 @@ def make_converter(
     return kinds.get(format, Converter)(source, pipeline, format, to, escape_formulas)
 
 
-def _decode_lines(chunk: Chunk, problems: list[Problem]) -> list[str]:
+def decode_lines(chunk: Chunk, problems: list[Problem]) -> list[str]:
     """The chunk's lines as text, a bad one as empty."""
     try:
         if max(map(len, chunk.items), default=0) <= MAX_TEXT_LENGTH:

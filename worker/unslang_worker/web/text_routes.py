@@ -42,6 +42,7 @@ class Record(Result, kw_only=True):
 
     schema: int
     id: str
+    native: str | None = None
     post: Any = None
 
 
