@@ -1,7 +1,7 @@
 """Proposes standard words for a word that no list holds, from indexes built at training time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
 from rapidfuzz.distance import OSA
@@ -11,7 +11,17 @@ from unslang.lexicon import ZIPF_STEPS, Standing
 from unslang.pack import Pack
 from unslang.spelling import halves, shorten_runs, skeleton, sound, squeeze
 
-SOURCES = ("elongation", "variant", "pattern", "affix", "sound", "omission", "spelling", "truncation", "split")
+SOURCES = (
+    "elongation",
+    "variant",
+    "pattern",
+    "affix",
+    "sound",
+    "omission",
+    "spelling",
+    "truncation",
+    "split",
+)
 """Ways to find a candidate, the most specific first. Each is a bit of a candidate's sources."""
 ELONGATION, VARIANT, PATTERN, AFFIX, SOUND, OMISSION, SPELLING, TRUNCATION, SPLIT = (
     1 << place for place in range(len(SOURCES))
@@ -40,10 +50,21 @@ def index_keys(word: str, frequency: int) -> Iterator[str]:
 class Generator:
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
-        self._index = pack.index.get
         conventions = pack.manifest.conventions
+        self._longest_misspelling = LONGEST_WORD if pack.manifest.open_vocabulary else 14
         self._sounds = conventions.sounds
-        self._patterns = [(re.compile(pattern.find), pattern.replace) for pattern in conventions.patterns]
+        self._clitics = conventions.clitics
+        self._patterns = [
+            (re.compile(each.find), each.replace) for each in conventions.patterns if not each.sure
+        ]
+        self._sure_patterns = [
+            (re.compile(each.find), each.replace) for each in conventions.patterns if each.sure
+        ]
+
+    def by_sure_pattern(self, word: str) -> str | None:
+        if not self._sure_patterns or len(word) > LONGEST_WORD:
+            return None
+        return next(self._by_patterns(word, self._sure_patterns), None)
 
     def generate(self, word: str) -> dict[str, int]:
         """Candidates for a folded word, each with the bits of the sources that found it."""
@@ -52,31 +73,40 @@ class Generator:
         if len(short) > LONGEST_WORD:
             return found
         squeezed = squeeze(short)
-        for source, candidates in (
-            (ELONGATION, self._words("=" + squeezed, 4)),
-            (VARIANT, self._through_forms(word, short, squeezed)),
-            (PATTERN, self._by_patterns(short)),
-            (AFFIX, self._by_affixes(short)),
-            (SOUND, self._by_sound(short)),
-            (OMISSION, self._nearest(short, self._words("-" + skeleton(squeezed), 8), 2, 5)),
-            (SPELLING, self._by_distance(short)),
-            (TRUNCATION, self._words("+" + short, 1)),
+        sources: list[tuple[int, Iterable[str]]] = [
+            (ELONGATION, self._words("=" + squeezed, 4) or self._laughter(squeezed)),
             (SPLIT, self._splits(short)),
-        ):
+        ]
+        if squeezed != word:
+            sources.append((VARIANT, self._through_forms(word, short, squeezed)))
+        if self._patterns:
+            sources.append((PATTERN, self._by_patterns(short, self._patterns)))
+        # A word that is drawn out from a known one, or longer than nearly all, needs no wider search.
+        if (short == word or not sources[0][1]) and len(short) <= self._longest_misspelling:
+            sources += (
+                (AFFIX, self._by_affixes(short)),
+                (SOUND, self._by_sound(short)),
+                (OMISSION, self._nearest(short, self._words("-" + skeleton(squeezed), 8), 2, 5)),
+                (SPELLING, self._by_distance(short)),
+                (TRUNCATION, self._words("+" + short, 1)),
+            )
+        for source, candidates in sources:
             for candidate in candidates:
                 found[candidate] = found.get(candidate, 0) | source
         found.pop(word, None)
         return found
 
     def _words(self, key: str, most: int) -> list[str]:
-        words = self._index(key)
+        words = self._pack.index.get(key)
         return words.split(" ", most)[:most] if words else []
 
     @staticmethod
     def _nearest(word: str, words: list[str], most: int, furthest: int) -> list[str]:
-        if not words:
-            return words
-        return [match[0] for match in extract(word, words, scorer=OSA.distance, limit=most, score_cutoff=furthest)]
+        if len(words) <= most:
+            return [each for each in words if OSA.distance(word, each) <= furthest]
+        return [
+            match[0] for match in extract(word, words, scorer=OSA.distance, limit=most, score_cutoff=furthest)
+        ]
 
     def _reading(self, piece: str, least_frequency: float) -> str | None:
         """What a part of a word stands for: a short form's usual reading, or itself if it is common."""
@@ -85,41 +115,48 @@ class Generator:
             return reading
         table = self._pack.table
         row = table.ids.get(piece, 0)
-        common = table.standing[row] >= Standing.COMMON and table.frequency[row] >= least_frequency * ZIPF_STEPS
+        common = (
+            table.standing[row] >= Standing.COMMON and table.frequency[row] >= least_frequency * ZIPF_STEPS
+        )
         return piece if common else None
+
+    def _laughter(self, squeezed: str) -> list[str]:
+        """Some corpora cut `jajaja` down to `ja`."""
+        return self._words("=" + squeezed[:2], 1) if len(squeezed) > 3 and len(set(squeezed)) == 2 else []
 
     def _through_forms(self, word: str, short: str, squeezed: str) -> list[str]:
         """`plzzz` is `plz`, which is `please`."""
-        if squeezed == word:
-            return []
         forms = (self._pack.forms.get(key) for key in (short, squeezed) if key != word)
         return [reading for form in forms if form and (reading := form.usual_reading)]
 
-    def _by_patterns(self, word: str) -> Iterator[str]:
-        for find, replace in self._patterns:
+    def _by_patterns(self, word: str, patterns: list[tuple[re.Pattern[str], str]]) -> Iterator[str]:
+        for find, replace in patterns:
             restored, matches = find.subn(replace, word, 1)
             if not matches:
                 continue
             # Separators are the odd items; each word between them may be a short form itself.
             pieces = re.split("([ +-])", restored)
-            readings = [self._reading(piece, 0) for piece in pieces[::2]]
+            readings = [piece if piece in self._clitics else self._reading(piece, 0) for piece in pieces[::2]]
             if None not in readings:
                 pieces[::2] = readings
                 yield "".join(pieces).replace("+", "")
 
     def _by_affixes(self, word: str) -> list[str]:
-        spelling, table = self._pack.spelling, self._pack.table
-        restored = []
-        for size in range(min(len(word) - 1, 5)):
-            cut = len(word) - size
-            restored += [word[:cut] + ending for ending in spelling.endings.get(word[cut:], ())]
-            restored += [beginning + word[size:] for beginning in spelling.beginnings.get(word[:size], ())]
-        return [candidate for candidate in restored if candidate in table]
+        endings, beginnings = self._pack.spelling.endings, self._pack.spelling.beginnings
+        restored: list[str] = []
+        for size in range(1, min(len(word) - 1, 5)):
+            if word[-size:] in endings:
+                restored += map(word[:-size].__add__, endings[word[-size:]])
+            if word[:size] in beginnings:
+                restored += [beginning + word[size:] for beginning in beginnings[word[:size]]]
+        return list(filter(self._pack.table.__contains__, restored))
 
     def _by_sound(self, word: str) -> list[str]:
         if not _DIGIT.search(word):
-            return self._nearest(word, self._words("~" + sound(word), 24), 2, 1 + len(word) // 2)
-        spellings = product(*(self._sounds.get(letter, letter) if letter.isdigit() else letter for letter in word))
+            return self._nearest(word, self._words("~" + sound(word), 24), 2, 1 + len(word) // 3)
+        spellings = product(
+            *(self._sounds.get(letter, letter) if letter.isdigit() else letter for letter in word)
+        )
         found = []
         for spelling in map("".join, islice(spellings, _MOST_READINGS)):
             found += self._words("=" + squeeze(spelling), 1)
@@ -141,21 +178,21 @@ class Generator:
     def _by_distance(self, word: str) -> list[str]:
         if len(word) < 4:
             return []
+        index = self._pack.index.get
         lengths = range(max(len(word) - 1, 4), len(word) + 2)
-        buckets = filter(None, [self._index(key) for length in lengths for key in halves(word, length)])
-        return self._nearest(word, " ".join(buckets).split(), 4, 1 if len(word) < 7 else 2)
+        buckets = filter(None, [index(key) for length in lengths for key in halves(word, length)])
+        return self._nearest(word, " ".join(buckets).split(), 3, 1 if len(word) < 8 else 2)
 
     def _splits(self, word: str) -> list[str]:
         """The best cut into two words. A part of a letter or two must be a very common word."""
         table = self._pack.table
+        known = table.ids
         best, best_frequency = [], 0
-        for cut in range(1, len(word)):
+        for cut in [cut for cut in range(1, len(word) - 1) if word[cut:] in known and word[:cut] in known]:
             head, tail = word[:cut], word[cut:]
-            if head not in table.ids or tail not in table.ids:
-                continue
             first = self._reading(head, 5.5 if cut < 3 else 3)
             second = first and self._reading(tail, 5.5 if len(tail) < 3 else 3)
-            if first and second and min(len(head), len(tail)) + (first == head) > 1 and len(tail) > 1:
+            if first and second and (cut > 1 or first == head):
                 frequency = table.frequency[table.ids[head]] + table.frequency[table.ids[tail]]
                 frequency += ZIPF_STEPS * ((first == head) + (second == tail))
                 if frequency > best_frequency:

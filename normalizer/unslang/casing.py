@@ -1,5 +1,9 @@
 """Letter case: reading a word's, and carrying it to the replacement."""
 
+import unicodedata
+
+_DOTTED_I = "\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}"
+
 LOWER, TITLE, CAPITAL, UPPER, MIXED, NOT_A_WORD = range(6)
 """`CAPITAL` is a word whose only letter is one, such as `U` or `B4`: it could be `TITLE` or `UPPER`."""
 
@@ -13,16 +17,20 @@ def shape_of(word: str) -> int:
 
 
 def lower(word: str) -> str:
-    """`str.lower` would turn a dotted capital I into two code points."""
-    return word.lower() if word.isascii() else word.replace("\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "i").lower()
+    """In lower case, with accents composed. `str.lower` alone would give a dotted capital I two dots."""
+    if word.isascii():
+        return word.lower()
+    # Composing is quadratic in a run of marks, and nothing so long is looked up.
+    return (unicodedata.normalize("NFC", word) if len(word) < 300 else word).replace(_DOTTED_I, "i").lower()
 
 
-def capitalize(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def capitalize(text: str, alphabet: str = "") -> str:
+    dotted = text[:1] == "i" and "\N{LATIN SMALL LETTER DOTLESS I}" in alphabet
+    return (_DOTTED_I if dotted else text[:1].upper()) + text[1:]
 
 
-def carry(shape: int, replacement: str, *, amid_capitals: bool) -> str:
+def carry(shape: int, replacement: str, alphabet: str, *, amid_capitals: bool) -> str:
     """`replacement`, in the case of the word that it replaces."""
     if shape == UPPER or (shape == CAPITAL and amid_capitals):
         return replacement.upper()
-    return replacement if shape == LOWER else capitalize(replacement)
+    return replacement if shape == LOWER else capitalize(replacement, alphabet)

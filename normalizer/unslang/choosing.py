@@ -1,19 +1,28 @@
 """Ranks the candidates of a batch's undecided words, and writes the choices into their posts."""
 
+from bisect import insort
 from collections.abc import Sequence
+from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from unslang.casing import CAPITAL, LOWER, TITLE, UPPER, carry
 from unslang.edits import Edit, Entity
-from unslang.features import in_context
-from unslang.pack import Pack
-from unslang.reader import Site
+from unslang.explanation import Suggestion
+from unslang.features import FEATURES, Candidate, in_context
+from unslang.pack import Manifest, Pack
+from unslang.reader import WORD_KINDS, Site
 from unslang.words import NAME, STANDARD, UNKNOWN
 
 _APOSTROPHES = ("'", "\N{RIGHT SINGLE QUOTATION MARK}", "\N{LEFT SINGLE QUOTATION MARK}")
 _QUOTE_REACH = 200
+_LIKELY = 0.2
+_DIGITS, _LENGTH, _RIGHT_FIT, _TO_RIGHT_FIT = map(
+    FEATURES.index, ("digits", "length", "right_fit", "to_right_fit")
+)
+_start = attrgetter("start")
 _NO_LIKELY_READING = 0.15
 """A capitalized word is taken for a name when no candidate has even this confidence."""
 
@@ -28,46 +37,86 @@ def feature_rows(pack: Pack, sites: Sequence[Site]) -> NDArray[np.uint8]:
             post_case = 0 if result.text.islower() else 2 if result.text.isupper() else 1
             post_oov = 100 * result.oov // (result.words + 2)
         (left, left_shape), (right, right_shape) = site.left, site.right
-        contexts.append((site.shape, post_case, post_oov, left_shape, right_shape, left, right))
+        contexts.append((site.shape, post_case, post_oov, left_shape, right_shape, left, right, site.closes))
     return in_context(pack.bigrams, [site.candidates for site in sites], contexts)
 
 
 def rank(pack: Pack, sites: Sequence[Site]) -> None:
-    """Set the confidences of all sites, in one call of the ranker."""
+    """Set the confidences of a batch's sites, which are in the order of the text."""
     sites = [site for site in sites if site.candidates]
+    _score(pack, sites)
+    # Where short forms adjoin (`y r u`), each was judged beside a guess at the other, which may be off.
+    again: dict[int, Site] = {}
+    for before, after in pairwise(sites):
+        if after.start == before.end + 1 and after.result is before.result:
+            left, right = _likely_rows(before)[1], _likely_rows(after)[0]
+            if left != after.left[0] and before.kind in WORD_KINDS:
+                after.left, again[id(after)] = (left, after.left[1]), after
+            if right != before.right[0] and after.kind in WORD_KINDS:
+                before.right, again[id(before)] = (right, before.right[1]), before
+    _score(pack, list(again.values()))
+
+
+def _score(pack: Pack, sites: Sequence[Site]) -> None:
     if sites:
-        confidences = pack.ranker.confidences(feature_rows(pack, sites))
+        rows = feature_rows(pack, sites)
+        confidences = pack.ranker.confidences(rows)
+        # A digit stays wherever the next word suits a number better, however well `have to` suits the last.
+        for row in np.flatnonzero(
+            (rows[:, _DIGITS] == rows[:, _LENGTH]) & (rows[:, _RIGHT_FIT] > rows[:, _TO_RIGHT_FIT])
+        ):
+            confidences[row] = 0.0
         start = 0
         for site in sites:
-            site.confidences = confidences[start : (start := start + len(site.candidates))]
+            site.confidences = own = confidences[start : (start := start + len(site.candidates))]
+            # Each candidate is scored alone, but only one can be right.
+            if len(own) > 1 and (total := sum(own)) > 1 and not pack.manifest.recases:
+                site.confidences = [round(confidence / total, 3) for confidence in own]
 
 
-def settle(site: Site, threshold: float, *, recases: bool) -> None:
+def _likely_rows(site: Site) -> tuple[int, int]:
+    """The rows of the first and last words that the site probably stands for."""
+    confidence = max(site.confidences)
+    word, first, last = site.candidates[site.confidences.index(confidence)].rows
+    return (first, last) if confidence > _LIKELY else (word, word)
+
+
+def settle(site: Site, threshold: float, manifest: Manifest) -> None:
     """Replace the word if its best candidate is sure enough; otherwise say what it is."""
-    result, word = site.result, site.word
-    confidence = max(site.confidences, default=0.0)
-    if word.certain:
-        to, rule = word.certain
-        _replace(site, to if to != to.lower() else _in_case(site, to, rule), rule, 1.0)
-    elif site.candidates and confidence >= threshold:
-        best = site.candidates[site.confidences.index(confidence)]
-        _replace(site, best.to if recases else _in_case(site, best.to, best.rule), best.rule, confidence)
-    elif site.kind not in ("word", "script", "phrase"):
-        result.entities.append(Entity(site.kind, site.start, site.end))
-    elif word.status is NAME or (word.status is UNKNOWN and site.shape != LOWER and confidence < _NO_LIKELY_READING):
-        result.entities.append(Entity("name", site.start, site.end))
+    word, shape, confidences = site.word, site.shape, site.confidences
+    best: Candidate | Suggestion | None = word.settled
+    confidence = word.settled.confidence if word.settled else 0.0
+    if manifest.recases and confidences:
+        confidences, cases = confidences[:-3], confidences[-3:]
+        if max(cases) >= threshold and shape in (LOWER, TITLE, UPPER):
+            shape = site.candidates[cases.index(max(cases)) - 3].shape or LOWER
+    if confidences:
+        confidence = max(confidences)
+        best = site.candidates[confidences.index(confidence)]
+    if best and confidence >= threshold:
+        _replace(
+            site, best.to if shape == LOWER else _in_case(site, shape, best, manifest), best.rule, confidence
+        )
+    elif shape != site.shape:
+        _replace(site, carry(shape, word.key, manifest.alphabet, amid_capitals=False), "case", max(cases))
+    elif site.kind not in WORD_KINDS:
+        if site.kind != "phrase":
+            insort(site.result.entities, Entity(site.kind, site.start, site.end), key=_start)
+    elif word.status is NAME or (
+        word.status is UNKNOWN and shape != LOWER and confidence < _NO_LIKELY_READING
+    ):
+        insort(site.result.entities, Entity("name", site.start, site.end), key=_start)
         if site.slot >= 0:
-            result.unknown[site.slot] = ""
+            site.result.unknown[site.slot] = ""
 
 
-def _in_case(site: Site, to: str, rule: str) -> str:
-    neighbours = (site.left[1], site.right[1])
-    amid_capitals = UPPER in neighbours and LOWER not in neighbours and TITLE not in neighbours
-    shape = site.shape
-    if shape == UPPER and rule == "acronym" and not amid_capitals:
+def _in_case(site: Site, shape: int, best: Candidate | Suggestion, manifest: Manifest) -> str:
+    if best.to != best.to.lower():
+        return best.to  # The operator chose its capitals.
+    if shape == UPPER and best.rule == "acronym" and not site.amid_capitals:
         # `BTW` is not shouted: that is how acronyms are written.
         shape = CAPITAL if site.opens_sentence else LOWER
-    return carry(shape, to, amid_capitals=amid_capitals)
+    return carry(shape, best.to, manifest.alphabet, amid_capitals=site.amid_capitals)
 
 
 def _replace(site: Site, to: str, rule: str, confidence: float) -> None:
@@ -90,12 +139,16 @@ def _replace(site: Site, to: str, rule: str, confidence: float) -> None:
 
 
 def _with_elision_mark(text: str, start: int, end: int, word: str, to: str) -> tuple[int, int]:
-    """The apostrophe of `goin'` or `'cause` goes when the letters come back, unless it is half a quotation."""
+    """The apostrophe of `goin'` or `'cause` goes when the letters come back, unless it is a quote mark."""
     if text.startswith(_APOSTROPHES, end) and to.startswith(word) and not text[end + 1 : end + 2].isalnum():
         before = text[max(start - _QUOTE_REACH, 0) : start].split()
         if not any(chunk.lstrip('("').startswith(_APOSTROPHES) for chunk in before):
             return start, end + 1
-    elif text.endswith(_APOSTROPHES, 0, start) and to.endswith(word) and not text[max(start - 2, 0) : start - 1].isalnum():
+    elif (
+        text.endswith(_APOSTROPHES, 0, start)
+        and to.endswith(word)
+        and not text[max(start - 2, 0) : start - 1].isalnum()
+    ):
         after = text[end : end + _QUOTE_REACH].split()
         if not any(chunk.rstrip('.,!?)"').endswith(_APOSTROPHES) for chunk in after):
             return start - 1, end

@@ -5,6 +5,8 @@ from typing import Literal, Self
 
 from msgspec import Struct
 
+from unslang.casing import lower
+
 Action = Literal["replace", "word", "name", "ignore", "term"]
 
 ANY_LANGUAGE = "*"
@@ -25,7 +27,7 @@ class Decision(Struct, frozen=True, gc=False, omit_defaults=True):
 
 def fold(phrase: str) -> str:
     """The key of a word or phrase: lower case, straight apostrophes, single spaces."""
-    return " ".join(phrase.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
+    return " ".join(lower(phrase).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
 
 
 class Dictionary(Struct, frozen=True):
@@ -35,7 +37,9 @@ class Dictionary(Struct, frozen=True):
     version: int = 0
 
     @classmethod
-    def of(cls, short_forms: Mapping[str, str] | None = None, terms: tuple[str, ...] | list[str] = ()) -> Self:
+    def of(
+        cls, short_forms: Mapping[str, str] | None = None, terms: tuple[str, ...] | list[str] = ()
+    ) -> Self:
         """A dictionary for every language, from replacements and from terms that must never change."""
         decisions = {fold(word): Decision("replace", to) for word, to in (short_forms or {}).items()}
         decisions.update((fold(term), Decision("term")) for term in terms)

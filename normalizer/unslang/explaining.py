@@ -19,7 +19,13 @@ _FILTER_RULES = ("html", "curly-apostrophe", "mask", "strip")
 
 def suggestions(site: Site) -> list[Suggestion]:
     scored = zip(site.candidates, site.confidences, strict=True)
-    found = [Suggestion(candidate.to, candidate.rule, confidence) for candidate, confidence in scored]
+    found = [
+        Suggestion(candidate.to, candidate.rule, confidence)
+        for candidate, confidence in scored
+        if candidate.shape is None
+    ]
+    if settled := site.word.settled:
+        found = [settled, *(other for other in found if other.to != settled.to)]
     return sorted(found, key=lambda suggestion: -suggestion.confidence)
 
 
@@ -45,7 +51,18 @@ def report_tokens(reader: Reader, result: Result, sites: Sequence[Site]) -> list
         if edit:
             note = f"{edit.rule}: becomes {edit.to!r}" if edit.to.strip() else f"{edit.rule}: removed"
         layer = 3 if word_class else 1 if kind in _FIRST_LAYER else 2
-        reports.append(TokenReport(start, end, result.text[start:end], kind, layer, word_class, note, suggestions(site) if site else []))
+        reports.append(
+            TokenReport(
+                start,
+                end,
+                result.text[start:end],
+                kind,
+                layer,
+                word_class,
+                note,
+                suggestions(site) if site else [],
+            )
+        )
     return reports
 
 

@@ -1,15 +1,12 @@
 """Puts a post's edits in order, masks and strips what the options ask for, and writes the normalized text."""
 
 from collections.abc import Mapping
-from operator import attrgetter
 
 from unslang.edits import Edit, Result, apply_edits
 from unslang.options import Options
 
 _MASKS = {"mention": "@user", "url": "http"}
 """As Twitter transformers were trained; any other kind becomes `<kind>`."""
-
-_start = attrgetter("start")
 
 
 def entity_replacements(options: Options) -> dict[str, str]:
@@ -20,12 +17,12 @@ def entity_replacements(options: Options) -> dict[str, str]:
 def finish(result: Result, replacements: Mapping[str, str], *, strips: bool) -> None:
     if result.unknown:
         result.unknown = list(filter(None, dict.fromkeys(result.unknown)))
-    if len(result.entities) > 1:
-        result.entities.sort(key=_start)
     edits = result.edits
     if replacements:
         for entity in result.entities:
-            if (to := replacements.get(entity.kind)) is not None and to != result.text[entity.start : entity.end]:
+            if (to := replacements.get(entity.kind)) is not None and to != result.text[
+                entity.start : entity.end
+            ]:
                 edits.append(Edit(entity.start, entity.end, to, "mask" if to else "strip", 1.0))
     if len(edits) > 1:
         edits = _outermost(edits)
@@ -38,7 +35,9 @@ def _outermost(edits: list[Edit]) -> list[Edit]:
     """In order, without those that another covers: a replaced word needs no escape undone."""
     kept = []
     covered = 0
-    for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end, edit.rule in ("html", "curly-apostrophe"))):
+    for edit in sorted(
+        edits, key=lambda edit: (edit.start, -edit.end, edit.rule in ("html", "curly-apostrophe"))
+    ):
         if edit.start >= covered:
             kept.append(edit)
             covered = edit.end
@@ -46,7 +45,7 @@ def _outermost(edits: list[Edit]) -> list[Edit]:
 
 
 def _mind_the_gaps(text: str, edits: list[Edit]) -> list[Edit]:
-    """Join each run of removals with the spaces around it, leaving one space between words and none at an end."""
+    """Join removals with the spaces around them, leaving one space between words and none at an end."""
     joined: list[Edit] = []
     for edit in edits:
         if edit.rule != "strip":

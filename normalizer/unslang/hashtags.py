@@ -1,52 +1,66 @@
 """Splits a hashtag into its words."""
 
+import re
+
 import regex
 
 from unslang.lexicon import ZIPF_STEPS
 from unslang.pack import Pack
 
+_ASCII_PARTS = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _PARTS = regex.compile(r"\p{Lu}+(?!\p{Ll})\p{M}*|\p{Lu}?[^\p{Lu}\d_]+|\d+")
-_LONGEST_WORD = 15
-_LONGEST_SPLIT = 60
+_LONGEST_WORD = 13
+_LONGEST_RUN = 60
 _CERTAIN = 9 * ZIPF_STEPS
-"""The Zipf frequency of a word with probability 1, from which a word's cost is counted."""
-_RARE = 2 * ZIPF_STEPS
+"""The frequency of a word with probability 1. A word costs this less its own."""
+_LEAST_FREQUENCY = [int(zipf * ZIPF_STEPS) for zipf in (9, 7, 5.6, 4, *[2] * _LONGEST_RUN)]
+"""By length, since any two or three letters are some rare abbreviation."""
 
 
 def hashtag_words(tag: str, pack: Pack | None) -> tuple[str, ...]:
     """`NotHappy` gives `Not`, `Happy`; `nothappy` gives `not`, `happy`. The words keep their case."""
-    if tag.isalpha() and (tag.islower() or tag.isupper() or tag.istitle()):
-        return _split_run(tag, pack) if pack and tag.isascii() else (tag,)
-    parts = _PARTS.findall(tag)
-    if pack is None or not (tag.islower() or tag.isupper()) or not tag.isascii():
-        # The author's capitals mark the words.
-        return tuple(parts)
-    return tuple(word for part in parts for word in _split_run(part, pack))
+    if not tag.isascii():
+        return tuple(_PARTS.findall(tag))
+    if pack and tag.isalpha() and (tag.islower() or tag.istitle() or tag.isupper()):
+        return _split_run(tag, pack)
+    parts = _ASCII_PARTS.findall(tag)
+    if pack and (tag.islower() or tag.isupper()):
+        return tuple([word for part in parts for word in _split_run(part, pack)])
+    return tuple(parts)  # The author's capitals mark the words.
 
 
 def _split_run(run: str, pack: Pack) -> tuple[str, ...]:
     """The likeliest words, by their frequencies; the whole, if it is a word or has no good split."""
-    row_of, frequency = pack.table.ids.get, pack.table.frequency
+    rows, frequency = pack.table.ids, pack.table.frequency
     letters, size = run.lower(), len(run)
-    if not 4 < size <= _LONGEST_SPLIT or letters in pack.table:
+    whole = rows.get(letters, 0)
+    if pack.table.standing[whole] or not 4 < size <= _LONGEST_RUN or frequency[whole] >= 3 * ZIPF_STEPS:
         return (run,)
-    whole = frequency[row_of(letters, 0)]
-    # Unsplit, an unseen tag costs as much as about one rare word for each four letters.
-    costs = [0] + [_CERTAIN - whole + _RARE if whole else _CERTAIN + size * ZIPF_STEPS] * size
-    starts = [0] * (size + 1)
+    # The cheapest cuts of each beginning that can be cut into words, shortest first.
+    best: dict[int, tuple[int, tuple[int, ...]]] = {0: (0, ())}
+    # A tag that was never seen as a word costs by its length, so that nearly any split beats it.
+    cheapest = _CERTAIN + (2 * ZIPF_STEPS - frequency[whole] if frequency[whole] else size * ZIPF_STEPS)
+    cuts: tuple[int, ...] = ()
     for start in range(size - 1):
-        so_far = costs[start] + _CERTAIN
-        if start and not starts[start] and not frequency[row_of(letters[:start], 0)]:
+        if start not in best:
             continue
-        for end in range(start + 1, min(start + _LONGEST_WORD, size) + 1):
-            if row := row_of(letters[start:end]):
-                count = frequency[row]
-                # Any letter or two is some rare abbreviation.
-                if count > (_RARE if end - start > 3 else 4 * ZIPF_STEPS if end - start == 3 else 5.6 * ZIPF_STEPS) and so_far - count < costs[end]:
-                    costs[end], starts[end] = so_far - count, start
-    words = []
-    while size:
-        words.append(run[starts[size] : size])
-        size = starts[size]
-    slurs = pack.manifest.conventions.never_write
-    return tuple(reversed(words)) if slurs.isdisjoint(map(str.lower, words)) else (run,)
+        cost, so_far = best[start]
+        cost += _CERTAIN
+        if (
+            start
+            and (last := frequency[rows.get(letters[start:], 0)]) > _LEAST_FREQUENCY[size - start]
+            and cost - last < cheapest
+        ):
+            cheapest, cuts = cost - last, so_far
+        # Going on takes two more words, and few pairs are so common as to cost less than this.
+        if cost - 3 * ZIPF_STEPS >= cheapest:
+            continue
+        for end in range(start + 1, min(start + _LONGEST_WORD, size - 2) + 1):
+            if (
+                (piece := letters[start:end]) in rows
+                and (count := frequency[rows[piece]]) > _LEAST_FREQUENCY[end - start]
+                and (end not in best or cost - count < best[end][0])
+            ):
+                best[end] = (cost - count, (*so_far, end))
+    words = tuple([run[start:end] for start, end in zip((0, *cuts), (*cuts, size), strict=True)])
+    return words if pack.manifest.conventions.never_write.isdisjoint(map(str.lower, words)) else (run,)

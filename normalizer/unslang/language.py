@@ -109,9 +109,14 @@ class LanguageIdentifier:
         self._tags = {tag.lower(): tag for tag in known | self._unmodelled if tag != UNDECIDED}
         self._priors: dict[str | None, _Prior] = {}
 
-    def evidence(self, word: str) -> int:
-        """The packed scores of one folded word, or of one token in another script."""
+    def evidence(self, word: str, reading: str | None = None) -> int:
+        """The packed scores of one folded word, or of one token in another script.
+
+        A sure short form is judged by its `reading`, unless it is so short that another language has it too.
+        """
         known = self._words.get(word)
+        if reading and (known is None or len(word) > 3):
+            known = self._words.get(reading.partition(" ")[0], known)
         if known is not None:
             return known
         if not word.isascii() and word[0] >= language_scripts.FIRST_LETTER:

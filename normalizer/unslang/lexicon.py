@@ -24,11 +24,10 @@ class Form(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
     changes: dict[str, int] = {}
     """How often the corpus replaced it by each text."""
 
-    @property
-    def is_often_replaced(self) -> bool:
-        """Ranking every `to` for the odd one that means `too` would cost time, and be wrong as often as right."""
+    def is_often_replaced(self, *, standard: bool) -> bool:
+        """Ranking every `to` for the odd one that means `too` costs time, and is as often wrong as right."""
         changed = sum(self.changes.values())
-        return bool(self.readings) or (changed > 0 and changed * 12 > self.kept)
+        return bool(self.readings) or (changed > standard and changed * 12 > self.kept)
 
     @property
     def usual_reading(self) -> str | None:
@@ -77,4 +76,4 @@ class WordTable:
 
     def __contains__(self, word: object) -> bool:
         """Whether `word` is standard."""
-        return self.standing[self.ids.get(word, 0)] > 0  # type: ignore[arg-type]
+        return isinstance(word, str) and self.standing[self.ids.get(word, 0)] > 0

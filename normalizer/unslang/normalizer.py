@@ -1,39 +1,48 @@
 """The library's one entry point: every interface of the product calls `Normalizer.normalize_many`."""
 
 import copy
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice, repeat
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
 from unslang.casing import LOWER
 from unslang.choosing import rank, settle
-from unslang.chunks import POST_EDGE
+from unslang.chunks import Chunks
 from unslang.dictionary import ANY_LANGUAGE, Dictionary, fold
 from unslang.edits import Result
 from unslang.errors import OptionError, TextTooLongError
 from unslang.explaining import report_tokens, suggestions
 from unslang.explanation import Explanation, ShortForm, Suggestion
 from unslang.finishing import entity_replacements, finish
+from unslang.language import ENGLISH, UNDECIDED, LanguageIdentifier
+from unslang.language_scripts import SCRIPT_LANGUAGES
 from unslang.options import MAX_TEXT_LENGTH, Options
-from unslang.pack import Pack, load_pack, shipped_languages, shipped_pack
+from unslang.pack import Manifest, Pack, load_pack, shipped_languages, shipped_pack
 from unslang.reader import Reader, Site
-from unslang.words import STANDARD, Classifier
+from unslang.words import COUNT_MASK, EVIDENCE_SHIFT, STANDARD, Classifier, no_evidence
 from unslang_filters import Enchant, VocabularyError
 
-_WHITE_SPACE = re.compile(r"\s")
-_BATCH = 2000
+_BATCH_CHARACTERS = 200_000
 
 
 class Normalizer:
     """Normalizes posts. It is immutable but for its caches, which change no result; threads may share it."""
 
-    def __init__(self, options: Options | None = None, dictionary: Dictionary | None = None, *, packs: Iterable[Pack] = ()) -> None:
+    def __init__(
+        self,
+        options: Options | None = None,
+        dictionary: Dictionary | None = None,
+        *,
+        packs: Iterable[Pack] = (),
+    ) -> None:
         """`packs` are loaded ones, to use as if `options.packs` named their folders."""
         self.options = options = options or Options()
         self.dictionary = dictionary or Dictionary()
-        self._own_packs = {pack.manifest.lang: pack for pack in (*map(load_pack, map(Path, options.packs)), *packs)}
+        self._own_packs = {
+            pack.manifest.lang: pack for pack in (*map(load_pack, map(Path, options.packs)), *packs)
+        }
         self.languages = tuple(sorted({*shipped_languages(), *self._own_packs}))
         """The languages that have a pack."""
         try:
@@ -41,7 +50,14 @@ class Normalizer:
         except VocabularyError as error:
             raise OptionError(str(error)) from None
         self._replacements = entity_replacements(options)
-        self._first_lang = options.lang or "en"
+        self._first_lang = options.lang or (options.languages[0] if options.languages else ENGLISH)
+        self._identifier = None if options.lang else LanguageIdentifier(options.languages, self.languages)
+        # Someone who brings one pack expects its language when a post is too short to tell.
+        self._usual_hint = (
+            next(iter(self._own_packs))
+            if len(self._own_packs) == 1 and ENGLISH not in self._own_packs
+            else None
+        )
         self._readers: dict[str, Reader] = {}
         self._reader(self._first_lang)
 
@@ -54,22 +70,34 @@ class Normalizer:
 
     def normalize(self, text: str, lang_hint: str | None = None) -> Result:
         """Raises `TextTooLongError` past `MAX_TEXT_LENGTH`. Any other string has a result."""
-        return self._normalize([(text, lang_hint)])[0][0]
+        return self._normalize([text], [lang_hint])[0][0]
 
-    def normalize_many(self, texts: Iterable[str], lang_hints: Iterable[str | None] | None = None) -> list[Result]:
+    def normalize_many(
+        self, texts: Iterable[str], lang_hints: Iterable[str | None] | None = None
+    ) -> list[Result]:
         """The same results as `normalize` gives one by one, in about half the time."""
         if isinstance(texts, str):
             raise TypeError("normalize_many takes several texts; for one, call normalize")
-        posts: Iterator[tuple[str, str | None]] = zip(texts, repeat(None) if lang_hints is None else lang_hints, strict=lang_hints is not None)
+        texts = list(texts)
+        hints = [None] * len(texts) if lang_hints is None else list(lang_hints)
+        if len(hints) != len(texts):
+            raise ValueError(f"there are {len(texts)} texts but {len(hints)} hints")
+        ends = list(accumulate(map(len, texts)))
         results: list[Result] = []
-        while batch := list(islice(posts, _BATCH)):
-            results += self._normalize(batch)[0]
+        while (start := len(results)) < len(texts):
+            end = bisect_right(ends, ends[start] + _BATCH_CHARACTERS, start)
+            results += self._normalize(texts[start:end], hints[start:end])[0]
         return results
 
     def explain(self, text: str, lang_hint: str | None = None) -> Explanation:
         """The result, with what each layer made of each token."""
-        [result], sites = self._normalize([(text, lang_hint)])
-        return Explanation(result, report_tokens(self._reader(result.lang), result, [site for group in sites.values() for site in group]))
+        [result], sites = self._normalize([text], [lang_hint])
+        return Explanation(
+            result,
+            report_tokens(
+                self._reader(result.lang), result, [site for group in sites.values() for site in group]
+            ),
+        )
 
     def suggest(self, word: str, lang: str, limit: int = 5) -> list[Suggestion]:
         """The ranker's likeliest replacements for a word on its own, however unsure it is."""
@@ -78,7 +106,17 @@ class Normalizer:
             return []
         result = Result(key, key, lang, [], [], [], 1, 0, "", 0)
         anywhere = (0, LOWER)
-        site = Site(result, 0, len(key), "word", reader.classifier.classify(key), LOWER, anywhere, anywhere, reader.classifier.propose(key), -1)
+        site = Site(
+            result,
+            0,
+            len(key),
+            "word",
+            reader.classifier.classify(key),
+            LOWER,
+            anywhere,
+            anywhere,
+            candidates=reader.classifier.propose(key),
+        )
         rank(reader.pack, [site])
         return suggestions(site)[:limit]
 
@@ -90,40 +128,87 @@ class Normalizer:
         """The pack's usual replacements. The ranker still decides each use."""
         pack = self._reader(lang).pack
         forms = pack.forms.items() if pack else ()
-        return {key: ShortForm(to, "learned" if to in form.changes else "model-labelled") for key, form in forms if (to := form.usual_reading)}
+        return {
+            key: ShortForm(to, "learned" if to in form.changes else "model-labelled")
+            for key, form in forms
+            if (to := form.usual_reading)
+        }
 
-    def read(self, posts: Iterable[tuple[str, str | None]]) -> tuple[list[Result], dict[Reader, list[Site]]]:
-        """The first half of normalizing, which the trainer shares: results so far, and the words to decide."""
-        results = []
-        lang = self._first_lang
-        reader = self._reader(lang)
-        sites: dict[Reader, list[Site]] = {reader: []}
-        own_sites = sites[reader]
-        cache = reader.cache()
+    def pack(self, lang: str) -> Pack | None:
+        """The pack that posts in `lang` go through."""
+        return self._reader(lang).pack
+
+    def read(
+        self, texts: Sequence[str], hints: Sequence[str | None]
+    ) -> tuple[list[Result], dict[Reader, list[Site]]]:
+        """The first half of normalizing, which the trainer shares: results so far, and the words to decide.
+
+        Each step runs over the whole batch before the next, which suits the processor's caches.
+        """
+        first = self._reader(self._first_lang)
+        cache = first.cache()
+        chunks = list(map(str.split, texts))
         tally_of = cache.__getitem__
-        for text, hint in posts:
-            if len(text) > MAX_TEXT_LENGTH:
-                raise TextTooLongError(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT_LENGTH:,}")
-            spaced = f" {text} " if text.isprintable() else f" {_WHITE_SPACE.sub(' ', text)} "
-            chunks = text.split()
-            tally = sum(map(tally_of, chunks))
-            results.append(reader.read(cache, text, spaced, chunks, tally, lang, own_sites))
+        tallies = [sum(map(tally_of, post)) for post in chunks]
+        langs = self._identify(cache, chunks, tallies, hints)
+        sites: dict[Reader, list[Site]] = {first: []}
+        first_lang, first_sites, read = self._first_lang, sites[first], first.read
+        results = []
+        for text, post, tally, lang in zip(texts, chunks, tallies, langs, strict=True):
+            if lang == first_lang:
+                results.append(read(cache, text, post, tally, lang, first_sites))
+            else:
+                reader = self._reader(lang)
+                own = reader.cache()
+                results.append(
+                    reader.read(
+                        own, text, post, sum(map(own.__getitem__, post)), lang, sites.setdefault(reader, [])
+                    )
+                )
+        for reader, group in sites.items():
+            reader.find_candidates(group)
         return results, sites
 
-    def _normalize(self, posts: list[tuple[str, str | None]]) -> tuple[list[Result], dict[Reader, list[Site]]]:
-        results, sites = self.read(posts)
+    def _identify(
+        self, cache: Chunks, chunks: list[list[str]], tallies: list[int], hints: Sequence[str | None]
+    ) -> list[str]:
+        if self._identifier is None:
+            return [self._first_lang] * len(chunks)
+        decide, usual = self._identifier.decide, self._usual_hint
+        langs = [
+            decide(tally >> EVIDENCE_SHIFT, tally & COUNT_MASK, hint or usual)
+            for tally, hint in zip(tallies, hints, strict=True)
+        ]
+        for place, lang in enumerate(langs):
+            if lang != ENGLISH and lang not in SCRIPT_LANGUAGES:
+                # Names are foreign in any post, so English gets a second look without capitalized words.
+                rest = sum([cache[chunk] for chunk in chunks[place] if not chunk[0].isupper()])
+                words, all_words = rest & COUNT_MASK, tallies[place] & COUNT_MASK
+                if words < all_words <= 2 * words and decide(rest >> EVIDENCE_SHIFT, words, lang) == ENGLISH:
+                    langs[place] = ENGLISH
+        return langs
+
+    def _normalize(
+        self, texts: Sequence[str], hints: Sequence[str | None]
+    ) -> tuple[list[Result], dict[Reader, list[Site]]]:
+        if (longest := max(map(len, texts))) > MAX_TEXT_LENGTH:
+            raise TextTooLongError(
+                f"the text has {longest:,} characters, and the limit is {MAX_TEXT_LENGTH:,}"
+            )
+        results, sites = self.read(texts, hints)
         for reader, group in sites.items():
-            threshold, recases = self.options.threshold, False
             if reader.pack:
                 rank(reader.pack, group)
-                recases = reader.pack.manifest.recases
-                threshold = reader.pack.manifest.threshold if threshold is None else threshold
+            manifest = reader.pack.manifest if reader.pack else Manifest(lang=UNDECIDED)
+            threshold = manifest.threshold if self.options.threshold is None else self.options.threshold
             for site in group:
-                settle(site, threshold or 0.0, recases=recases)
+                settle(site, threshold, manifest)
         replacements = self._replacements
         strips = bool(self.options.strip or self.options.strip_special)
         for result in results:
-            if result.edits or result.unknown or len(result.entities) > 1 or replacements:
+            if result.edits or result.unknown or replacements:
+                if result.lang not in self.languages:
+                    result.unknown = []
                 finish(result, replacements, strips=strips)
         return results, sites
 
@@ -131,9 +216,31 @@ class Normalizer:
         """Made when first needed, so that a pack costs nothing until its language is seen."""
         if reader := self._readers.get(lang):
             return reader
-        pack = self._own_packs.get(lang) or (shipped_pack(lang) if lang in self.languages else None)
+        # The Latin words of a post in another script are English. Other packless languages share a reader.
+        own = lang in self.languages
+        pack_lang = lang if own else ENGLISH if lang in SCRIPT_LANGUAGES else UNDECIDED
         entries = self.dictionary.entries
-        decisions = {**entries.get(ANY_LANGUAGE, {}), **entries.get(lang, {})} if pack else entries.get(lang, {})
-        classifier = Classifier(pack, decisions, expand_acronyms=self.options.expand_acronyms, live=self._live)
-        reader = self._readers[lang] = Reader(classifier, strip_special=self.options.strip_special, dictionary_version=self.dictionary.version)
+        if lang not in (pack_lang, self._first_lang) and lang not in entries:
+            reader = self._readers[lang] = self._reader(pack_lang)
+            return reader
+        pack = self._own_packs.get(pack_lang) or (
+            shipped_pack(pack_lang) if pack_lang in self.languages else None
+        )
+        sources = (ANY_LANGUAGE, pack_lang, lang) if pack else (lang,)
+        classifier = Classifier(
+            pack,
+            {
+                word: decision
+                for source in dict.fromkeys(sources)
+                for word, decision in entries.get(source, {}).items()
+            },
+            expand_acronyms=self.options.expand_acronyms,
+            live=self._live,
+            evidence=self._identifier.evidence
+            if self._identifier and lang == self._first_lang
+            else no_evidence,
+        )
+        reader = self._readers[lang] = Reader(
+            classifier, strip_special=self.options.strip_special, dictionary_version=self.dictionary.version
+        )
         return reader

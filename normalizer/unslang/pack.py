@@ -28,6 +28,8 @@ class Pattern(Struct, frozen=True, forbid_unknown_fields=True):
 
     find: str
     replace: str
+    sure: bool = False
+    """If this gives standard words, they are the replacement, with no ranking."""
 
 
 class Conventions(Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,8 +40,13 @@ class Conventions(Struct, frozen=True, forbid_unknown_fields=True):
     patterns: list[Pattern] = []
     clitics: tuple[str, ...] = ()
     """Endings that leave a standard word standard, and a name a name."""
+    name_particles: frozenset[str] = frozenset()
+    """Short forms that are also parts of names (`da Vinci`), and stay before one."""
     never_write: frozenset[str] = frozenset()
     """Slurs: no replacement holds one."""
+
+    def allows(self, replacement: str) -> bool:
+        return self.never_write.isdisjoint(replacement.replace("-", " ").replace("'", " ").split())
 
 
 class Manifest(Struct, frozen=True, kw_only=True):
@@ -66,11 +73,23 @@ class Pack:
     spelling: Spelling
     bigrams: Bigrams
     ranker: Ranker
+    baseline: dict[str, str]
+    """Each token's most frequent replacement in the corpus, which `evaluate` compares with."""
 
     @cached_property
     def phrases(self) -> list[str]:
         """The forms that are more than one token, such as `some thing`."""
-        return [key for key, form in self.forms.items() if " " in key and form.is_often_replaced]
+        return [
+            key for key, form in self.forms.items() if " " in key and form.is_often_replaced(standard=True)
+        ]
+
+    @cached_property
+    def unlisted_standing(self) -> bytes:
+        """The table's standings, with 0 for words that have a form, and those that may be a face (`xD`)."""
+        standing, row_of = bytearray(self.table.standing), self.table.ids.get
+        for word in (*self.forms, "xd", "xp", "xo", "xx"):
+            standing[row_of(word, 0)] = 0
+        return bytes(standing)
 
     def save(self, folder: Path) -> str:
         """Write the pack, and return its version, which is a digest of its content."""
@@ -79,20 +98,29 @@ class Pack:
             "words.txt": "\n".join(self.table.words).encode(),
             "forms.json": msgspec.json.encode(self.forms),
             "index.json": msgspec.json.encode(self.index),
+            "baseline.json": msgspec.json.encode(self.baseline),
             "spelling.json": msgspec.json.encode(self.spelling),
         }
         arrays: dict[str, Any] = {"stats": self.table.stats}
-        arrays |= {name: getattr(self.bigrams, name) for name in ("pairs", "counts", "totals", "affinity")}
+        arrays |= {
+            name: getattr(self.bigrams, name) for name in ("pairs", "counts", "totals", "affinity", "closing")
+        }
         arrays |= {name: getattr(self.ranker, name) for name in ("bins", "masks", "leaves")}
-        digest = hashlib.sha256(msgspec.json.encode(msgspec.structs.replace(self.manifest, version=""), order="deterministic"))
+        digest = hashlib.sha256(
+            msgspec.json.encode(msgspec.structs.replace(self.manifest, version=""), order="deterministic")
+        )
         for name, content in documents.items():
             (folder / name).write_bytes(content)
             digest.update(content)
         for name, array in arrays.items():
             np.save(folder / f"{name}.npy", array)
             digest.update(array.tobytes())
-        manifest = msgspec.structs.replace(self.manifest, version=f"{self.manifest.lang}-{digest.hexdigest()[:10]}")
-        (folder / "pack.json").write_bytes(msgspec.json.format(msgspec.json.encode(manifest, order="deterministic")) + b"\n")
+        manifest = msgspec.structs.replace(
+            self.manifest, version=f"{self.manifest.lang}-{digest.hexdigest()[:10]}"
+        )
+        (folder / "pack.json").write_bytes(
+            msgspec.json.format(msgspec.json.encode(manifest, order="deterministic")) + b"\n"
+        )
         return manifest.version
 
 
@@ -100,10 +128,15 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         fields = msgspec.json.decode((folder / "pack.json").read_bytes(), type=dict[str, Any])
         if fields.get("format") != FORMAT:
-            raise PackError(f"{folder} is a pack of format {fields.get('format')}, and this release reads {FORMAT}; upgrade unslang")
+            raise PackError(
+                f"{folder} is a pack of format {fields.get('format')}, "
+                f"and this release reads {FORMAT}; upgrade unslang"
+            )
         return msgspec.convert(fields, Manifest)
     except (OSError, msgspec.DecodeError) as error:
-        raise PackError(f"{folder} is not a pack ({error}); give a folder that `unslang train` wrote") from None
+        raise PackError(
+            f"{folder} is not a pack ({error}); give a folder that `unslang train` wrote"
+        ) from None
 
 
 def load_pack(folder: Path) -> Pack:
@@ -126,8 +159,16 @@ def load_pack(folder: Path) -> Pack:
             document("forms", dict[str, Form]),
             document("index", dict[str, str]),
             document("spelling", Spelling),
-            Bigrams(array("pairs"), array("counts"), array("totals"), clusters, array("affinity")),
+            Bigrams(
+                array("pairs"),
+                array("counts"),
+                array("totals"),
+                clusters,
+                array("affinity"),
+                array("closing"),
+            ),
             Ranker(array("bins"), array("masks"), array("leaves")),
+            document("baseline", dict[str, str]),
         )
     except (OSError, EOFError, ValueError, msgspec.DecodeError) as error:
         raise PackError(f"the pack in {folder} is damaged ({error}); install or train it again") from None

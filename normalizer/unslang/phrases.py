@@ -13,19 +13,33 @@ _SLACK = 24
 class Phrases:
     """The phrases that begin with one token."""
 
-    def __init__(self, keys: Iterable[str]) -> None:
+    def __init__(self, first: str, keys: Iterable[str]) -> None:
         self._keys = tuple(sorted(keys, key=len, reverse=True))
+        self._followers = {key[len(first) + 1 : len(first) + 3] for key in self._keys}
         self._reach = len(self._keys[0]) + _SLACK
 
-    def match(self, text: str, start: int) -> tuple[str, int] | None:
-        """The longest phrase that stands at `start`, and where it ends."""
+    def match(self, text: str, start: int, first_end: int) -> tuple[str, int] | None:
+        """The longest phrase whose first token is at `start`, and where it ends."""
+        # Common words begin phrases, and the next two letters nearly always rule them all out.
+        following = text[first_end + 1 : first_end + 3]
+        if (
+            following.isalpha()
+            and following.isascii()
+            and text[first_end] == " "
+            and following.lower() not in self._followers
+        ):
+            return None
         window = text[start : start + self._reach]
         folded = fold(html.unescape(window))
         if not folded.startswith(self._keys):
             return None
         tokens = tokenize(window)
         # A phrase may end within a run of punctuation, but not within a word or an entity.
-        ends = [end for kind, first, last, _ in tokens for end in (range(first + 1, last + 1) if kind == "special" else (last,))]
+        ends = [
+            end
+            for kind, first, last, _ in tokens
+            for end in (range(first + 1, last + 1) if kind == "special" else (last,))
+        ]
         spelled = {fold(html.unescape(window[:end])): end for end in ends}
         return next(((key, start + spelled[key]) for key in self._keys if key in spelled), None)
 
@@ -36,4 +50,4 @@ def by_first_token(keys: Iterable[str]) -> dict[str, Phrases]:
     for key in keys:
         if not key.isalnum() and len(tokens := tokenize(key)) > 1:
             groups.setdefault(tokens[0][3], []).append(key)
-    return {first: Phrases(group) for first, group in groups.items()}
+    return {first: Phrases(first, group) for first, group in groups.items()}

@@ -19,7 +19,9 @@ class Ranker:
     The leaf that a row reaches is the lowest bit that all its features leave.
     """
 
-    def __init__(self, bins: NDArray[np.uint16], masks: NDArray[np.uint16], leaves: NDArray[np.int32]) -> None:
+    def __init__(
+        self, bins: NDArray[np.uint16], masks: NDArray[np.uint16], leaves: NDArray[np.int32]
+    ) -> None:
         self.bins, self.masks, self.leaves = bins, masks, leaves
         self._feature_starts = np.arange(len(bins)) * 256
         self._tree_starts = np.arange(len(leaves), dtype=np.uint16) * LEAVES - np.uint16(1)

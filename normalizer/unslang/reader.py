@@ -1,19 +1,34 @@
 """Takes a post in one language through the filter layers, and leaves the words that need a decision."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
 from unslang import ngrams
-from unslang.casing import TITLE, shape_of
-from unslang.chunks import EDIT, ENTITY, PHRASE, POST_EDGE, REPORT, Chunks, Neighbour
+from unslang.casing import CAPITAL, LOWER, NOT_A_WORD, TITLE, UPPER, shape_of
+from unslang.chunks import CAPACITY, EDIT, ENTITY, POST_EDGE, REPORT, SITE, Chunks, Neighbour
 from unslang.edits import Edit, Entity, Result
 from unslang.features import Candidate
+from unslang.lexicon import ZIPF_STEPS
+from unslang.pack import Pack
 from unslang.phrases import Phrases, by_first_token
 from unslang.spelling import shorten_runs
-from unslang.words import COUNT_BITS, NAME, TERM, UNKNOWN, Classifier, Word
+from unslang.words import (
+    COUNT_BITS,
+    COUNT_MASK,
+    NAME,
+    NAME_SHARE,
+    OFTEN_A_NAME,
+    STANDARD,
+    TERM,
+    UNKNOWN,
+    Classifier,
+    Word,
+)
 
-_COUNT_MASK = (1 << COUNT_BITS) - 1
+WORD_KINDS = ("word", "script")
+_WHITE_SPACE = re.compile(r"\s")
 _OPENERS = (ngrams.EDGE, ngrams.STOP, ngrams.MENTION)
 
 
@@ -28,49 +43,81 @@ class Site(Struct, gc=False):
     shape: int
     left: Neighbour
     right: Neighbour
-    candidates: list[Candidate]
-    slot: int
-    """Its place in `result.unknown`, or -1."""
-    confidences: list[float] = []
+    closes: bool = False
+    """Whether a clause ends after the right neighbour."""
+    candidates: Sequence[Candidate] = ()
+    confidences: Sequence[float] = ()
+    slot: int = -1
+    """Its place in `result.unknown`, if it is there."""
 
     @property
     def opens_sentence(self) -> bool:
         return self.left[0] in _OPENERS
 
+    @property
+    def amid_capitals(self) -> bool:
+        neighbours = (self.left[1], self.right[1])
+        return UPPER in neighbours and LOWER not in neighbours and TITLE not in neighbours
+
 
 class Reader:
-    def __init__(self, classifier: Classifier, *, strip_special: bool = False, dictionary_version: int = 0) -> None:
+    def __init__(
+        self, classifier: Classifier, *, strip_special: bool = False, dictionary_version: int = 0
+    ) -> None:
         self.classifier = classifier
         self.pack = pack = classifier.pack
-        self._phrases: Mapping[str, Phrases] = by_first_token([*classifier.decisions, *(pack.phrases if pack else ())])
+        self._phrases: Mapping[str, Phrases] = by_first_token(
+            [*classifier.decisions, *(pack.phrases if pack else ())]
+        )
+        self._particles = pack.manifest.conventions.name_particles if pack else frozenset()
         self._strip_special = strip_special
         self._pack_version = pack.manifest.version if pack else ""
         self._dictionary_version = dictionary_version
-        self._recases = pack is not None and pack.manifest.recases
-        self._cache = Chunks(classifier, self._phrases, strip_special=strip_special)
+        self._cache: Chunks | None = None
 
     def cache(self) -> Chunks:
-        """The cache to tally a post's chunks in, and then to `read` it with."""
-        if self._cache.full:
-            self._cache = Chunks(self.classifier, self._phrases, strip_special=self._strip_special)
-        return self._cache
+        """A full cache is replaced and not cleared, since another thread may be in the middle of a post."""
+        cache = self._cache
+        if cache is None or cache.size > CAPACITY:
+            cache = self._cache = Chunks(self.classifier, self._phrases, strip_special=self._strip_special)
+        return cache
 
-    def read(self, cache: Chunks, text: str, spaced: str, chunks: list[str], tally: int, lang: str, sites: list[Site]) -> Result:
-        """The post's result so far, with `sites` extended by its undecided words.
+    def find_candidates(self, sites: Sequence[Site]) -> None:
+        for site in sites:
+            if not (word := site.word).settled:
+                site.candidates = word.candidates or self.classifier.candidates(word)
 
-        `spaced` is the text with all white space as spaces, and one more at each end: where a chunk with
-        its spaces is found in it is where the chunk starts in the text.
-        """
+    def read(
+        self, cache: Chunks, text: str, chunks: list[str], tally: int, lang: str, sites: list[Site]
+    ) -> Result:
+        """The post's result so far; its undecided words go to `sites`. `cache` has seen the chunks."""
+        # Where a chunk between spaces is found in this is where it starts in the text.
+        spaced = f" {text} " if text.isprintable() else f" {_WHITE_SPACE.sub(' ', text)} "
         edits: list[Edit] = []
         entities: list[Entity] = []
         unknown: list[str] = []
-        result = Result(text, text, lang, edits, entities, unknown, tally & _COUNT_MASK, tally >> COUNT_BITS & _COUNT_MASK, self._pack_version, self._dictionary_version)
+        result = Result(
+            text,
+            text,
+            lang,
+            edits,
+            entities,
+            unknown,
+            tally & COUNT_MASK,
+            tally >> COUNT_BITS & COUNT_MASK,
+            self._pack_version,
+            self._dictionary_version,
+        )
         at = index = -1
         covered = 0
-        for needle, chunk, steps in filter(None, map(cache.plans.get, chunks)):
+        for needle, size, detail, steps in filter(None, map(cache.plans.get, chunks)):
             at = spaced.find(needle, at + 1)
-            if chunk:
-                index = chunks.index(chunk, index + 1)
+            if size:
+                if at >= covered:
+                    entities.append(Entity(detail, at, at + size, steps))
+                continue
+            if detail:
+                index = chunks.index(detail, index + 1)
             for action, start, end, first, second in steps:
                 start += at
                 end += at
@@ -78,45 +125,113 @@ class Reader:
                     edits.append(Edit(start, end, first, second, 1.0))
                 elif start < covered:
                     continue
+                elif action == SITE:
+                    shape, left, right, kind = second
+                    if shape == TITLE and not first.listed and _is_within_a_sentence(spaced, start, first):
+                        entities.append(Entity("name", start, end))
+                        continue
+                    if shape == LOWER and first.settled:
+                        left = right = POST_EDGE  # They would change nothing.
+                    left = left or (cache.edges(chunks[index - 1])[1] if index else POST_EDGE)
+                    closes = False
+                    if not right:
+                        right, last = (
+                            cache.edges(chunks[index + 1])
+                            if index + 1 < len(chunks)
+                            else (POST_EDGE, POST_EDGE)
+                        )
+                        closes = right[1] != NOT_A_WORD and (
+                            index + 2 == len(chunks) or last[0] in ngrams.CLOSERS
+                        )
+                    self._add_site(Site(result, start, end, kind, first, shape, left, right, closes), sites)
                 elif action == ENTITY:
                     entities.append(Entity(first, start, end, second))
                 elif action == REPORT:
                     unknown.append(first)
-                elif action == PHRASE:
-                    if found := first.match(text, start):
-                        covered = found[1]
-                        self._add_phrase(cache, result, cache.word(found[0]), start, covered, chunks, index, sites)
-                else:
-                    shape, left, right, kind = second
-                    left = left or (cache.edges(chunks[index - 1])[1] if index else POST_EDGE)
-                    if shape == TITLE and self._is_a_name_here(first, left):
-                        entities.append(Entity("name", start, end))
-                        continue
-                    right = right or (cache.edges(chunks[index + 1])[0] if index + 1 < len(chunks) else POST_EDGE)
-                    self._add_site(Site(result, start, end, kind, first, shape, left, right, [], -1), sites)
+                elif found := first.match(text, start, end):
+                    covered = found[1]
+                    self._add_phrase(
+                        cache, result, cache.word(found[0]), start, covered, chunks, index, sites
+                    )
         return result
-
-    def _is_a_name_here(self, word: Word, left: Neighbour) -> bool:
-        """Within a sentence, a capital on a word that nobody listed marks a name."""
-        if word.listed or word.status is not UNKNOWN or self._recases:
-            return False
-        return left[0] not in _OPENERS and shorten_runs(word.key) == word.key
 
     def _add_site(self, site: Site, sites: list[Site]) -> None:
         word = site.word
-        if not word.certain:
-            site.candidates = word.candidates or self.classifier.candidates(word)
-            if word.status is UNKNOWN and site.kind in ("word", "script"):
-                site.slot = len(site.result.unknown)
-                site.result.unknown.append(word.key)
+        if (site.shape != LOWER or word.key in self._particles) and self.pack and _is_a_name(self.pack, site):
+            if site.kind != "phrase" and word.status is not STANDARD:
+                site.result.entities.append(
+                    Entity("name" if site.kind == "word" else site.kind, site.start, site.end)
+                )
+            return
+        if word.status is UNKNOWN and site.kind in WORD_KINDS:
+            site.slot = len(site.result.unknown)
+            site.result.unknown.append(word.key)
         sites.append(site)
 
-    def _add_phrase(self, cache: Chunks, result: Result, word: Word, start: int, end: int, chunks: list[str], index: int, sites: list[Site]) -> None:
+    def _add_phrase(
+        self,
+        cache: Chunks,
+        result: Result,
+        word: Word,
+        start: int,
+        end: int,
+        chunks: list[str],
+        index: int,
+        sites: list[Site],
+    ) -> None:
         if word.status is NAME or word.status is TERM:
             result.entities.append(Entity("name" if word.status is NAME else "term", start, end))
-        elif word.certain or word.ranked:
+        elif word.ranked:
             written = result.text[start:end]
             after = index + len(written.split())
             left = cache.edges(chunks[index - 1])[1] if index else POST_EDGE
             right = cache.edges(chunks[after])[0] if after < len(chunks) else POST_EDGE
-            self._add_site(Site(result, start, end, "phrase", word, shape_of(written), left, right, [], -1), sites)
+            self._add_site(Site(result, start, end, "phrase", word, shape_of(written), left, right), sites)
+
+
+def _is_within_a_sentence(spaced: str, start: int, word: Word) -> bool:
+    """There, a capital on a word that nobody listed marks a name, unless the word is drawn out."""
+    return (
+        start > 0
+        and spaced[start - 1] not in ".!? "
+        and (len(word.key) < 5 or shorten_runs(word.key) == word.key)
+    )
+
+
+def _is_a_name(pack: Pack, site: Site) -> bool:
+    """Whether capitals turn a short form into a name or an initialism: `Lil Wayne`, `300 BC`.
+
+    The corpus has too few of these to teach the ranker, and touching a name is the worst kind of error.
+    """
+    word, table = site.word, pack.table
+    if word.decided or pack.manifest.recases or not word.key.isalpha():
+        return False
+    row = table.ids.get(word.key, 0)
+    if word.key in pack.manifest.conventions.name_particles and (
+        site.right[1] in (TITLE, CAPITAL) or table.title_share[site.right[0]] > NAME_SHARE
+    ):
+        return True
+    if site.shape == CAPITAL:
+        # A word spelled out, l i k e  t h i s.
+        return len(table.words[site.left[0]]) == len(table.words[site.right[0]]) == 1
+    if site.shape == TITLE:
+        share = table.title_share[row]
+        if site.right[1] == TITLE:
+            return (
+                share > OFTEN_A_NAME
+                or not (share or word.settled)
+                or (len(word.key) < 4 and not site.opens_sentence)
+            )
+        return share > 2 * OFTEN_A_NAME and not site.opens_sentence
+    if word.settled and word.settled.rule == "acronym":
+        return (
+            site.shape == UPPER and (word.status is STANDARD or len(word.key) == 2) and not site.amid_capitals
+        )
+    if site.shape != UPPER or len(word.key) > 3 or site.amid_capitals or site.result.text.isupper():
+        return False
+    return (
+        len(word.key) == 2
+        or not word.settled
+        or table.standing[row] > 0
+        or table.post_frequency[row] < 4 * ZIPF_STEPS
+    )

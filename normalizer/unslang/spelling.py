@@ -13,7 +13,9 @@ _REPEATS = re.compile(r"(.)(?=\1)")
 _LONG_RUNS = re.compile(r"(.)(?=\1\1)")
 _NO_VOWELS = str.maketrans("", "", "aeiouy")
 # Letters that Unicode does not decompose, as people type them without the key.
-_PLAIN_LETTERS = str.maketrans({"\N{LATIN SMALL LETTER DOTLESS I}": "i", "ß": "ss", "ø": "o", "đ": "d", "ł": "l"})
+_PLAIN_LETTERS = str.maketrans(
+    {"\N{LATIN SMALL LETTER DOTLESS I}": "i", "ß": "ss", "ø": "o", "đ": "d", "ł": "l"}
+)
 
 COST_STEPS = 4
 """Costs are bits, times this."""
@@ -84,6 +86,8 @@ class Spelling(Struct, frozen=True):
     beginnings: dict[str, list[str]]
     letter_costs: dict[str, int]
     """Of a letter after two others, by all three."""
+    capitalized_endings: dict[str, int] = {}
+    """For last three letters, the share of words that take a capital: it tells an unseen German noun."""
 
     def cost_of_edits(self, standard: str, written: str) -> tuple[int, int]:
         """How surprising it is to write one for the other: in all, and in the worst place."""
@@ -97,9 +101,9 @@ class Spelling(Struct, frozen=True):
         return total, worst
 
     def cost_of_letters(self, word: str) -> int:
-        """How unlike a standard word this is, as the mean cost of a letter."""
+        """How unlike a standard word this is."""
         known = self.letter_costs.get
-        return sum([known(letters, 12 * COST_STEPS) for letters in trigrams(word)]) // (len(word) + 1)
+        return sum([known(letters, 12 * COST_STEPS) for letters in trigrams(word)])
 
 
 def trigrams(word: str) -> Iterator[str]:

@@ -1,12 +1,24 @@
 """Normalizes posts that are already split into tokens, as `.norm` files hold them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from unslang.edits import Result
 from unslang.normalizer import Normalizer
 
 # Not spelling, and a token's second column repeats it unless its spelling changes.
 _NOT_SPELLING = ("html", "curly-apostrophe")
+_SAMPLE = 100
+
+
+def for_corpus(normalizer: Normalizer, posts: Sequence[Sequence[str]]) -> Normalizer:
+    """A corpus is in one language, and leaves stray foreign posts as they are. Its first posts tell which."""
+    if normalizer.options.lang:
+        return normalizer
+    results = normalizer.normalize_many(" ".join(tokens) for tokens in posts[:_SAMPLE])
+    [(lang, _)] = Counter(result.lang for result in results).most_common(1)
+    return Normalizer(replace(normalizer.options, lang=lang), normalizer.dictionary)
 
 
 def normalize_tokens(normalizer: Normalizer, posts: Sequence[Sequence[str]]) -> list[list[str]]:
@@ -26,5 +38,7 @@ def _by_token(tokens: Sequence[str], result: Result) -> Iterator[str]:
             edit = edits.pop()
             pieces += [result.text[position : edit.start], edit.to]
             position = edit.end
-        yield ("".join(pieces) + result.text[position:end]).strip(" ") if pieces or position > start else token
+        yield (
+            ("".join(pieces) + result.text[position:end]).strip(" ") if pieces or position > start else token
+        )
         start = end + 1

@@ -1,23 +1,32 @@
 """Layer 3 and the dictionary: what kind of word is this, and may it be replaced?"""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
+from itertools import chain
+from operator import eq
 
 from msgspec import Struct
 
 from unslang.candidates import LONGEST_WORD, Generator
 from unslang.dictionary import Decision
-from unslang.features import Candidate, describe
-from unslang.lexicon import Form, Standing
+from unslang.explanation import Suggestion
+from unslang.features import Candidate, describe, describe_cases, rule_of
+from unslang.lexicon import ZIPF_STEPS, Form, Standing
 from unslang.pack import Pack
 from unslang.spelling import shorten_runs, squeeze
 from unslang_filters import Enchant, Vocabulary
 
 COUNT_BITS = 17
-"""A tally is one integer, so that a post's is a single `sum`: words, then OOV words, then language evidence."""
+"""A tally is one integer, so that a post's is one `sum`: words, OOV words, then language evidence."""
 ONE_WORD, ONE_OOV, EVIDENCE_SHIFT = 1, 1 << COUNT_BITS, 2 * COUNT_BITS
+COUNT_MASK = ONE_OOV - 1
 
-_NAME_SHARE = 70
+OFTEN_A_NAME = 12
+"""A word that posts capitalize this often is a name in some of them."""
+_WELL_KNOWN = 3.3 * ZIPF_STEPS
+_LABEL_TRUST = 0.8
+"""About how often the English corpus agrees with a labelled fix that it holds only once or twice."""
+NAME_SHARE = 70
 """A word that posts capitalize this often is a name however it is written here."""
 
 
@@ -42,11 +51,17 @@ class Word(Struct, gc=False):
     ranked: bool = False
     """Whether the ranker may replace it."""
     listed: bool = False
-    """Whether the pack or the dictionary has a replacement for it."""
-    certain: tuple[str, str] | None = None
-    """A replacement that needs no ranking, and its rule."""
+    """Whether it is worth ranking even where it is written like a name."""
+    settled: Suggestion | None = None
+    """A replacement that holds in any context, and so needs no ranking."""
+    decided: bool = False
+    """Whether `settled` is the operator's, which nothing overrules."""
     tally: int = 0
     candidates: list[Candidate] | None = None
+
+
+def no_evidence(word: str, reading: str | None) -> int:
+    return 0
 
 
 class Classifier:
@@ -59,68 +74,134 @@ class Classifier:
         *,
         expand_acronyms: bool = False,
         live: Enchant | None = None,
-        evidence: Callable[[str], int] | None = None,
+        evidence: Callable[[str, str | None], int] = no_evidence,
     ) -> None:
         self.pack = pack
         self.decisions = decisions
         self._expand_acronyms = expand_acronyms
-        self._evidence = evidence
+        self.evidence = evidence
         self._live = live
+        self._ranks_every_word = pack is not None and (pack.manifest.open_vocabulary or pack.manifest.recases)
         if pack:
             self._generator = Generator(pack)
             self._vocabulary = Vocabulary(pack.table, live)
             self._alphabet = frozenset(pack.manifest.alphabet + "0123456789'-")
 
     def classify(self, key: str) -> Word:
+        pack = self.pack
         if decision := self.decisions.get(key):
             word = Word(key, _DECIDED[decision.action], listed=True)
             if decision.action == "replace" and decision.to is not None:
-                word.certain = (decision.to, "dictionary")
-        elif self.pack is None:
+                word.settled, word.ranked, word.decided = (
+                    Suggestion(decision.to, "dictionary", 1.0),
+                    True,
+                    True,
+                )
+        elif pack is None:
             word = Word(key, STANDARD)
-        elif form := self.pack.forms.get(key):
-            word = self._listed(self.pack, key, form)
+        elif key in pack.forms:
+            word = self._listed(pack, key, pack.forms[key])
+        elif self._vocabulary.is_standard(key):
+            word = Word(key, STANDARD)
         else:
-            word = self._unlisted(self.pack, key)
-        word.tally = ONE_WORD if word.status is STANDARD else ONE_WORD + ONE_OOV
-        if self._evidence:
-            word.tally += self._evidence(key) << EVIDENCE_SHIFT
+            word = self._unlisted(pack, key)
+        if self._ranks_every_word and not decision and not self._alphabet.isdisjoint(key):
+            word.ranked = word.listed = True
+        counts = ONE_WORD if word.status is STANDARD else ONE_WORD + ONE_OOV
+        word.tally = counts + (
+            self.evidence(
+                key,
+                word.settled.to
+                if word.settled and word.settled.rule != "acronym" and not word.decided
+                else None,
+            )
+            << EVIDENCE_SHIFT
+        )
         return word
+
+    def plain_words(self, special: Iterable[str]) -> bytearray:
+        """Nonzero at the rows of words that `classify` would just call standard, less the `special` ones."""
+        if self.pack is None or self._ranks_every_word:
+            return bytearray(len(self.pack.table.words) if self.pack else 1)
+        plain, row_of = bytearray(self.pack.unlisted_standing), self.pack.table.ids.get
+        for word in chain(self.decisions, special):
+            plain[row_of(word, 0)] = 0
+        return plain
 
     def _listed(self, pack: Pack, key: str, form: Form) -> Word:
         row = pack.table.ids.get(key, 0)
-        if form.label == "word" or pack.table.standing[row] == Standing.REGIONAL or (self._live and not form.usual_reading and self._live.check(key)):
+        if (
+            form.label == "word"
+            or pack.table.standing[row] == Standing.REGIONAL
+            or (self._live and not form.usual_reading and self._live.check(key))
+        ):
             return Word(key, STANDARD)
-        status = STANDARD if pack.table.standing[row] >= Standing.COMMON or " " in key else _LABELLED.get(form.label, UNKNOWN)
+        status = (
+            STANDARD
+            if pack.table.standing[row] >= Standing.COMMON or " " in key
+            else _LABELLED.get(form.label, UNKNOWN)
+        )
         if form.label == "acronym":
-            # An acronym that is mostly written in capitals (`ATM`) mostly names a thing.
-            if self._expand_acronyms and form.readings and pack.table.upper_share[row] < _NAME_SHARE:
-                return Word(key, status, listed=True, certain=(form.readings[0], "acronym"))
+            if self._expand_acronyms and form.readings:
+                return Word(
+                    key,
+                    status,
+                    ranked=True,
+                    listed=True,
+                    settled=Suggestion(form.readings[0], "acronym", _LABEL_TRUST),
+                )
             expanded = sum(form.changes.values()) > form.kept + 1
             return Word(key, status, ranked=expanded, listed=expanded)
-        if form.is_often_replaced:
-            return Word(key, status, ranked=True, listed=True)
+        if (
+            form.label == "name"
+            and not self._ranks_every_word
+            and not any(to.replace(" ", "") == key for to in form.changes)
+        ):
+            return Word(key, status)
+        if form.is_often_replaced(standard=status is STANDARD):
+            return Word(key, status, ranked=True, listed=True, settled=self._plain_fix(pack, key, form))
         if form.label:
-            return Word(key, status, ranked=pack.manifest.recases)
-        word = self._unlisted(pack, key)
+            return Word(key, status)
+        word = Word(key, STANDARD) if self._vocabulary.is_standard(key) else self._unlisted(pack, key)
         if word.status is UNKNOWN and form.kept > 1:
-            return Word(key, ACCEPTED, ranked=pack.manifest.recases)
+            return Word(key, ACCEPTED)
         return word
+
+    def _plain_fix(self, pack: Pack, key: str, form: Form) -> Suggestion | None:
+        """Most listed forms (`tmrw`) have one reading, are no one's name, and are never right as they are."""
+        table = pack.table
+        row = table.ids.get(key, 0)
+        if form.label != "fix" or len(form.readings) > 1 or self._ranks_every_word or " " in key:
+            return None
+        if (
+            (len(key) < 3 and key.isalpha())
+            or table.title_share[row] > OFTEN_A_NAME
+            or not pack.manifest.conventions.allows(form.readings[0])
+        ):
+            return None
+        if key.isalpha() and not form.changes and table.post_frequency[row] < _WELL_KNOWN:
+            return None  # A rare word's label is less sure, and context helps.
+        to = form.readings[0]
+        # The label counts as two uses in the corpus.
+        confidence = (form.changes.get(to, 0) + 2 * _LABEL_TRUST) / (
+            form.kept + sum(form.changes.values()) + 2
+        )
+        return Suggestion(to, rule_of(key, to, 0), round(confidence, 3)) if confidence > 0.65 else None
 
     def _unlisted(self, pack: Pack, key: str) -> Word:
         manifest, table = pack.manifest, pack.table
-        if self._vocabulary.is_standard(key):
-            return Word(key, STANDARD, ranked=manifest.open_vocabulary or manifest.recases)
+        if (to := self._generator.by_sure_pattern(key)) and manifest.conventions.allows(to):
+            return Word(key, UNKNOWN, ranked=True, settled=Suggestion(to, "pattern", _LABEL_TRUST))
         if not self._alphabet.issuperset(key):
             return Word(key, ACCEPTED)
         row = table.ids.get(key, 0)
-        if max(table.title_share[row], table.upper_share[row]) >= _NAME_SHARE:
-            return Word(key, NAME, ranked=manifest.recases)
+        if max(table.title_share[row], table.upper_share[row]) >= NAME_SHARE:
+            return Word(key, NAME)
         if len(key) <= LONGEST_WORD and (status := self._by_parts(manifest.conventions.clitics, key)):
-            return Word(key, status, ranked=manifest.recases)
-        if self._is_drawn_out_slang(pack, key):
-            return Word(key, ACCEPTED)
-        return Word(key, UNKNOWN, ranked="-" not in key or manifest.open_vocabulary)
+            return Word(key, status)
+        if (len(set(key)) < 3 or any(map(eq, key, key[1:]))) and (word := self._drawn_out(pack, key)):
+            return word
+        return Word(key, UNKNOWN, ranked="-" not in key)
 
     def _by_parts(self, clitics: tuple[str, ...], key: str) -> Status | None:
         """A compound, or a word with a clitic, is as good as its worst part."""
@@ -130,34 +211,66 @@ class Classifier:
             parts = [key.removesuffix(next(filter(key.endswith, clitics)))]
         else:
             return None
-        statuses = {self.classify(part).status for part in parts}
-        return None if UNKNOWN in statuses else next((each for each in (NAME, TERM, ACCEPTED) if each in statuses), STANDARD)
+        words = list(map(self.classify, parts))
+        if "-" not in key and "'" not in key and words[0].listed and words[0].ranked:
+            return None  # The stem is a short form.
+        statuses = {word.status for word in words}
+        return (
+            None
+            if UNKNOWN in statuses
+            else next((each for each in (NAME, TERM, ACCEPTED) if each in statuses), STANDARD)
+        )
 
-    @staticmethod
-    def _is_drawn_out_slang(pack: Pack, key: str) -> bool:
-        """Laughter and cries (`hahahaaa`, `omggg`) have no standard length."""
-        squeezed = squeeze(key)
+    def _drawn_out(self, pack: Pack, key: str) -> Word | None:
+        """Laughter and cries (`hahahaaa`, `omggg`) have no standard length; `plzzz` is as sure as `plz`."""
+        squeezed, short = squeeze(key), shorten_runs(key)
         if len(squeezed) > 4 and len(set(squeezed)) == 2:
-            return True
-        if squeezed == key or squeezed in pack.table:
-            return False
-        forms = [pack.forms.get(each) for each in (squeezed, shorten_runs(key))]
-        return any(form and form.label in ("slang", "acronym") and not form.usual_reading for form in forms)
+            return Word(key, ACCEPTED)
+        if any(
+            pack.table.standing[pack.table.ids.get(each, 0)] >= Standing.COMMON for each in (squeezed, short)
+        ):
+            return None
+        for each in (short, squeezed):
+            form = pack.forms.get(each) if each != key else None
+            if form and form.label in ("slang", "acronym") and not form.usual_reading:
+                return Word(key, ACCEPTED)
+            if (
+                form
+                and short != key
+                and form.label == "fix"
+                and len(form.readings) == 1
+                and pack.manifest.conventions.allows(form.readings[0])
+            ):
+                return Word(
+                    key,
+                    UNKNOWN,
+                    ranked=True,
+                    settled=Suggestion(form.readings[0], "elongation", _LABEL_TRUST),
+                )
+        return None
 
     def candidates(self, word: Word) -> list[Candidate]:
         """Found when first asked for: most words are settled without."""
         if word.candidates is None:
-            word.candidates = self.propose(word.key, generate=word.status is not ACCEPTED)
+            word.candidates = self.propose(word.key)
         return word.candidates
 
-    def propose(self, key: str, *, generate: bool = True) -> list[Candidate]:
+    def propose(self, key: str) -> list[Candidate]:
         pack = self.pack
         if pack is None:
             return []
         form = pack.forms.get(key, Form())
-        proposals = dict.fromkeys((*form.readings, *form.changes), 0)
-        settled = form.readings or key in pack.table or " " in key
-        if generate and (not settled or (pack.manifest.open_vocabulary and " " not in key)):
+        # A reading that the corpus has once in fifty times would never win.
+        rare = sum(form.changes.values()) // 50
+        proposals = dict.fromkeys(
+            (*form.readings, *(to for to, times in form.changes.items() if times > rare)), 0
+        )
+        if " " not in key and (pack.manifest.open_vocabulary or not (form.readings or key in pack.table)):
             proposals |= self._generator.generate(key)
-        slurs = pack.manifest.conventions.never_write
-        return describe(pack, key, {to: sources for to, sources in proposals.items() if slurs.isdisjoint(to.lower().replace("'", " ").replace("-", " ").split())})
+        allows = pack.manifest.conventions.allows
+        candidates = (
+            describe(pack, key, {to: sources for to, sources in proposals.items() if allows(to)})
+            if proposals
+            else []
+        )
+        return candidates + describe_cases(pack, key) if pack.manifest.recases else candidates

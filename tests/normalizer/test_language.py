@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.normalizer.identifying import identify
 from unslang.errors import PackError
 from unslang.language import MAX_WORDS, LanguageIdentifier
 from unslang.language_model import FORMAT, SHIPPED, read_model
-from unslang.training.language_scores import held_out_answers, identify
+from unslang.training.language_scores import held_out_answers
 
 POSTS = {
     "en": "i cant believe u did that 2 me lol",

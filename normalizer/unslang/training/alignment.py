@@ -24,16 +24,16 @@ def align(raw: str, rewritten: str) -> list[tuple[str, str | None]]:
     if max(len(source), len(target)) <= _LONGEST_SENTENCE:
         for start, taken, words in _cheapest_path(source, target):
             written, to = " ".join(source[start : start + taken]), " ".join(words)
-            if taken and words and _is_spelling(written, to):
+            if taken and words and is_spelling(written, to):
                 normal[places[start]] = to
                 for place in places[start + 1 : start + taken]:
                     normal[place] = ""
     return [(token[3], to and lower(to)) for token, to in zip(tokens, normal, strict=True)]
 
 
-def _is_spelling(written: str, to: str) -> bool:
+def is_spelling(written: str, to: str) -> bool:
     """Short forms keep some of their letters, or are sounds; a synonym does neither."""
-    return len(written) <= 3 or not written.isalpha() or LCSseq.similarity(written, to) * 2 >= min(len(written), len(to))
+    return len(written) <= 2 or not written.isalpha() or LCSseq.similarity(written, to) * 2 >= len(written)
 
 
 def _cost(written: list[str], words: list[str]) -> float:
@@ -46,7 +46,11 @@ def _cost(written: list[str], words: list[str]) -> float:
     if len(words) == 1:
         return cost
     # Each word of a split should show in the short form: by its first letter, or as a digit's sound.
-    missing = len(words) - LCSseq.similarity(short, "".join(word[0] for word in words)) - sum(map(str.isdigit, short))
+    missing = (
+        len(words)
+        - LCSseq.similarity(short, "".join(word[0] for word in words))
+        - sum(map(str.isdigit, short))
+    )
     return cost + 0.15 * (len(words) - 1) + _GAP * max(missing, 0) + (short in words)
 
 

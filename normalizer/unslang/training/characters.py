@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
+from unslang.lexicon import WordTable
 from unslang.spelling import COST_STEPS, UNSEEN_COST, Spelling, edit_keys, edits, shorten_runs, trigrams
 
 _MOST_REWRITES = 60
@@ -20,10 +21,26 @@ def letter_costs(words: Iterable[str]) -> dict[str, int]:
     pairs: Counter[str] = Counter()
     for letters, times in triples.items():
         pairs[letters[:2]] += times
-    return {letters: _cost(times / (pairs[letters[:2]] + 1)) for letters, times in sorted(triples.items()) if times > 1}
+    return {
+        letters: _cost(times / (pairs[letters[:2]] + 1))
+        for letters, times in sorted(triples.items())
+        if times > 1
+    }
 
 
-def learn_spelling(edit_counts: Counter[tuple[str, str, str, str]], letters: dict[str, int]) -> Spelling:
+def capitalized_endings(table: WordTable) -> dict[str, int]:
+    shares: dict[str, list[int]] = {}
+    for word, share in zip(table.words, table.title_share, strict=True):
+        if share and len(word) > 4:
+            shares.setdefault(word[-3:], []).append(share)
+    return {ending: (sum(each) + 30) // (len(each) + 1) for ending, each in sorted(shares.items())}
+
+
+def learn_spelling(
+    edit_counts: Counter[tuple[str, str, str, str]],
+    letters: dict[str, int],
+    capitalized_endings: dict[str, int],
+) -> Spelling:
     total = edit_counts.total()
     exact: Counter[str] = Counter()
     general: Counter[str] = Counter()
@@ -41,7 +58,13 @@ def learn_spelling(edit_counts: Counter[tuple[str, str, str, str]], letters: dic
     costs = {key: _cost(times / total / 40) for key, times in general.items() if times > 1}
     costs |= {key: _cost(times / total) for key, times in exact.items() if times > 1}
     least = max(2, total * _LEAST_SHARE)
-    return Spelling({key: cost for key, cost in costs.items() if cost < UNSEEN_COST}, _rewrites(endings, least), _rewrites(beginnings, least), letters)
+    return Spelling(
+        {key: cost for key, cost in costs.items() if cost < UNSEEN_COST},
+        _rewrites(endings, least),
+        _rewrites(beginnings, least),
+        letters,
+        capitalized_endings,
+    )
 
 
 def _cost(share: float) -> int:

@@ -36,18 +36,27 @@ def _blocks(path: Path) -> Iterator[list[tuple[int, str]]]:
 def _two_columns(path: Path, number: int, line: str, expected: str) -> tuple[str, str]:
     columns = line.split("\t")
     if len(columns) != 2 or not columns[0].strip():
-        raise CorpusError(f"{path}, line {number}: expected {expected}, with one tab between; found {line[:60]!r}")
+        raise CorpusError(
+            f"{path}, line {number}: expected {expected}, with one tab between; found {line[:60]!r}"
+        )
     return columns[0].strip(), columns[1].strip()
 
 
 def read_norm(path: Path) -> list[Post]:
     """A token a line, `raw<TAB>normalized`, and a blank line after each post."""
-    return [[_two_columns(path, *line, "a token and its normal form") for line in block] for block in _blocks(path)]
+    return [
+        [_two_columns(path, *line, "a token and its normal form") for line in block]
+        for block in _blocks(path)
+    ]
 
 
 def read_pairs(path: Path) -> list[tuple[str, str]]:
     """A text and its rewriting on each line: sentences, or single words."""
-    return [_two_columns(path, number, line, "a text and its rewriting") for number, line in lines(path) if line.strip()]
+    return [
+        _two_columns(path, number, line, "a text and its rewriting")
+        for number, line in lines(path)
+        if line.strip()
+    ]
 
 
 def read_corpus(path: Path) -> list[Post]:
@@ -63,7 +72,13 @@ def read_names(path: Path) -> list[Post]:
     posts: list[Post] = []
     for block in _blocks(path):
         rows = [line.split("\t") for _, line in block]
-        posts.append([(row[0].strip(), None if row[-1].strip() == "O" else row[0].strip()) for row in rows if row[0].strip()])
+        posts.append(
+            [
+                (row[0].strip(), None if row[-1].strip() == "O" else row[0].strip())
+                for row in rows
+                if row[0].strip()
+            ]
+        )
     return posts
 
 
@@ -75,7 +90,9 @@ def read_labels(path: Path) -> dict[str, Form]:
             continue
         word, label, readings = [*line.split("\t"), "", ""][:3]
         if not label or label not in get_args(Label):
-            raise CorpusError(f"{path}, line {number}: {label!r} is not one of {', '.join(get_args(Label)[1:])}")
+            raise CorpusError(
+                f"{path}, line {number}: {label!r} is not one of {', '.join(get_args(Label)[1:])}"
+            )
         if label in ("fix", "maybe") and not readings:
             raise CorpusError(f"{path}, line {number}: {word!r} is labelled {label} but has no replacement")
         forms[fold(word)] = Form(cast(Label, label), tuple(filter(None, map(fold, readings.split("|")))))
@@ -85,4 +102,6 @@ def read_labels(path: Path) -> dict[str, Form]:
 def read_words(path: Path) -> set[str]:
     """A word list, or a Wordnet table, whose lemmas are in its last column."""
     entries = (line.split("\t") for _, line in lines(path) if not line.startswith("#"))
-    return {word for row in entries if len(row) < 3 or row[1].endswith("lemma") for word in fold(row[-1]).split()}
+    return {
+        word for row in entries if len(row) < 3 or row[1].endswith("lemma") for word in fold(row[-1]).split()
+    }

@@ -75,19 +75,12 @@ class Report:
             for (raw, wanted), given in zip(post, output, strict=True):
                 if wanted is None:
                     continue
-                usual = _most_frequent_replacement(pack, raw)
+                usual = pack.baseline.get(same_case(raw), raw)
                 raw, wanted, given, usual = map(same_case, (raw, wanted, given, usual))
                 self.every_row.add(raw, wanted, given)
                 if not is_left_out(pack, raw, wanted):
                     self.ours.add(raw, wanted, given)
                     self.baseline.add(raw, wanted, usual)
-
-
-def _most_frequent_replacement(pack: Pack, raw: str) -> str:
-    form = pack.forms.get(lower(raw))
-    if form is None or max(form.changes.values(), default=0) <= form.kept:
-        return raw
-    return max(form.changes, key=form.changes.__getitem__)
 
 
 def is_left_out(pack: Pack, raw: str, wanted: str) -> bool:
@@ -97,7 +90,11 @@ def is_left_out(pack: Pack, raw: str, wanted: str) -> bool:
         return False
     form = pack.forms.get(raw)
     regional = pack.table.standing[pack.table.ids.get(raw, 0)] == Standing.REGIONAL
-    return regional or (form is not None and form.label == "word") or not pack.manifest.conventions.never_write.isdisjoint(wanted.split())
+    return (
+        regional
+        or (form is not None and form.label == "word")
+        or not pack.manifest.conventions.allows(wanted)
+    )
 
 
 def word_errors_removed(pairs: Iterable[tuple[str, str]], outputs: Iterable[str]) -> float:
@@ -110,4 +107,8 @@ def word_errors_removed(pairs: Iterable[tuple[str, str]], outputs: Iterable[str]
 
 
 def _bare_words(text: str) -> list[str]:
-    return [lower(clean) for kind, _, _, clean in tokenize(text) if kind not in ("special", "space", "url", "emoticon")]
+    return [
+        lower(clean)
+        for kind, _, _, clean in tokenize(text)
+        if kind not in ("special", "space", "url", "emoticon")
+    ]

@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from unslang.casing import lower
+from unslang.casing import CAPITAL, TITLE, lower, shape_of
 from unslang.choosing import feature_rows
 from unslang.features import FEATURES
 from unslang.normalizer import Normalizer
@@ -22,20 +22,20 @@ from unslang.training.evaluation import is_left_out
 class Examples:
     rows: NDArray[np.uint8]
     right: NDArray[np.bool_]
-    weight: float
 
 
 def in_lower_case(post: Post) -> Post:
     return [(lower(raw), to and lower(to)) for raw, to in post]
 
 
-def examples(pack: Pack, posts: Sequence[Post], weight: float = 1.0) -> Examples:
+def examples(pack: Pack, posts: Sequence[Post]) -> Examples:
     """`pack` must not have learned from `posts`, or its counts give the answers away."""
     posts = [post for post in posts if any(to is not None for _, to in post)]
     normalizer = Normalizer(Options(lang=pack.manifest.lang), packs=[pack])
-    results, groups = normalizer.read((" ".join(raw for raw, _ in post), None) for post in posts)
+    results, groups = normalizer.read(
+        [" ".join(raw for raw, _ in post) for post in posts], [None] * len(posts)
+    )
     post_of = {id(result): post for result, post in zip(results, posts, strict=True)}
-    same_case = str if pack.manifest.recases else lower
     sites, right = [], []
     for site in next(iter(groups.values())):
         post, text = post_of[id(site.result)], site.result.text
@@ -44,9 +44,14 @@ def examples(pack: Pack, posts: Sequence[Post], weight: float = 1.0) -> Examples
         tokens = post[first : last + 1]
         if not site.candidates or any(to is None or is_left_out(pack, raw, to) for raw, to in tokens):
             continue
-        wanted = same_case(" ".join(to for _, to in tokens if to)).strip("'")
+        wanted = " ".join(to for _, to in tokens if to)
         before, after = text[starts[first] : site.start], text[site.end : starts[last + 1] - 1]
+        shape = shape_of(wanted[len(before) :].split(" ")[0])
         sites.append(site)
-        right += [same_case(before + candidate.to + after).strip("'") == wanted for candidate in site.candidates]
+        for candidate in site.candidates:
+            if candidate.shape is None:
+                right.append(lower(before + candidate.to + after).strip("'") == lower(wanted).strip("'"))
+            else:
+                right.append(candidate.shape == (TITLE if shape == CAPITAL else shape))
     rows = feature_rows(pack, sites) if sites else np.zeros((0, len(FEATURES)), np.uint8)
-    return Examples(rows, np.array(right, bool), weight)
+    return Examples(rows, np.array(right, bool))

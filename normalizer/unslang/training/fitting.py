@@ -15,7 +15,7 @@ TREES = 256
 PARAMETERS: dict[str, Any] = {
     "objective": "binary",
     "num_leaves": LEAVES,
-    "learning_rate": 0.06,
+    "learning_rate": 0.075,
     "min_data_in_leaf": 20,
     "feature_fraction": 0.4,
     "lambda_l2": 3.0,
@@ -29,17 +29,21 @@ PARAMETERS: dict[str, Any] = {
 # What must never count against a candidate, or for it. With a few thousand labelled changes the trees
 # would otherwise learn accidents of the corpus.
 _RISING = (
-    "pair_count", "pair_share", "label_rank", "channel", "channel_lag", "to_left_pairs", "to_right_pairs", "inner_fit",
-    "to_left_fit", "to_right_fit", "to_cluster_fit", "to_fit", "cluster_gain", "fit_gain", "pairs_gain", "fit_lag",
+    "pair_count", "pair_share", "label_rank", "channel", "channel_lag", "odds", "odds_here", "to_left_pairs",
+    "to_right_pairs", "inner_fit", "to_left_fit", "to_right_fit", "to_cluster_fit", "to_fit", "cluster_gain",
+    "fit_gain", "least_gain", "pairs_gain", "fit_lag",
 )  # fmt: skip
-_FALLING = ("kept", "kept_share", "edit_cost", "worst_edit", "left_pairs", "right_pairs", "left_fit", "right_fit")
+_FALLING = (
+    "kept", "kept_share", "edit_cost", "worst_edit", "left_pairs", "right_pairs", "left_fit", "right_fit",
+)  # fmt: skip
 
 
-def fit(batches: Sequence[Examples]) -> Ranker:
+def fit(batches: Sequence[tuple[Examples, float]]) -> Ranker:
+    """Each batch comes with the weight of its rows."""
     data = lightgbm.Dataset(
-        np.concatenate([batch.rows for batch in batches]).astype(np.float32),
-        np.concatenate([batch.right for batch in batches]).astype(np.float32),
-        weight=np.concatenate([np.full(len(batch.rows), batch.weight) for batch in batches]),
+        np.concatenate([batch.rows for batch, _ in batches]).astype(np.float32),
+        np.concatenate([batch.right for batch, _ in batches]).astype(np.float32),
+        weight=np.concatenate([np.full(len(batch.rows), weight / 2) for batch, weight in batches]),
     )
     directions = [(name in _RISING) - (name in _FALLING) for name in FEATURES]
     booster = lightgbm.train(PARAMETERS | {"monotone_constraints": directions}, data, TREES)
@@ -56,7 +60,9 @@ def to_ranker(trees: Sequence[dict[str, Any]]) -> Ranker:
             return first_leaf + 1
         middle = visit(tree, node["left_child"], first_leaf)
         # A value above the threshold rules out every leaf on the left.
-        masks[node["split_feature"], int(node["threshold"]) + 1 :, tree] &= 0xFFFF ^ ((1 << middle) - (1 << first_leaf))
+        masks[node["split_feature"], int(node["threshold"]) + 1 :, tree] &= 0xFFFF ^ (
+            (1 << middle) - (1 << first_leaf)
+        )
         return visit(tree, node["right_child"], middle)
 
     for number, root in enumerate(trees):

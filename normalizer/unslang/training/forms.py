@@ -30,7 +30,9 @@ def count_replacements(posts: Iterable[Post]) -> Replacements:
             if not to:
                 continue
             written = lower(" ".join(raw for raw, _ in post[start:end]))
-            written, to = _without_shared_marks(written.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"), lower(to))
+            written, to = _without_shared_marks(
+                written.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"), lower(to)
+            )
             kinds = [token[0] for token in tokenize(written)]
             if kinds and all(kind in _WORDLIKE for kind in kinds):
                 counts[written, to] += 1
@@ -44,7 +46,24 @@ def _without_shared_marks(written: str, to: str) -> tuple[str, str]:
     return written, to
 
 
-def merge_forms(known: Mapping[str, Form], replacements: Replacements, standard: Container[str]) -> dict[str, Form]:
+def most_frequent_replacements(posts: Iterable[Post], *, recases: bool) -> dict[str, str]:
+    """For each token that is mostly changed, what it mostly becomes."""
+    seen: dict[str, Counter[str]] = {}
+    for post in posts:
+        for raw, to in post:
+            if to is not None:
+                seen.setdefault(raw if recases else lower(raw), Counter())[to if recases else lower(to)] += 1
+    return {
+        raw: to
+        for raw, counts in sorted(seen.items())
+        for to, times in counts.most_common(1)
+        if times > counts[raw]
+    }
+
+
+def merge_forms(
+    known: Mapping[str, Form], replacements: Replacements, standard: Container[str]
+) -> dict[str, Form]:
     """`known` with the counts added. A standard word that nothing ever replaces needs no form."""
     forms = dict(known)
     changed = {word for word, to in replacements if word != to}

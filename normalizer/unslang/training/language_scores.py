@@ -4,23 +4,17 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from unslang.dictionary import fold
-from unslang.language import LanguageIdentifier
+from unslang import Normalizer
 from unslang.training.language_corpora import read_posts
-from unslang_filters import tokenize
-
-
-def identify(identifier: LanguageIdentifier, text: str, hint: str | None = None) -> str:
-    words = [fold(clean) for kind, _, _, clean in tokenize(text) if kind in ("word", "script")]
-    return identifier.decide(sum(map(identifier.evidence, words)), len(words), hint)
 
 
 def held_out_answers(data: Path, most: int | None = None) -> dict[str, Counter[str]]:
-    """For each label, how many of its held-out posts got each answer, without hints."""
-    identifier = LanguageIdentifier()
+    """For each label, how many of its held-out posts got each answer from the normalizer, without hints."""
+    normalizer = Normalizer()
     posts = read_posts(data, held_out=True)
     return {
-        label: Counter(identify(identifier, text) for text in posts[label][:most]) for label in sorted(posts)
+        label: Counter(result.lang for result in normalizer.normalize_many(posts[label][:most]))
+        for label in sorted(posts)
     }
 
 

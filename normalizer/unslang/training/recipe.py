@@ -7,9 +7,19 @@ import msgspec
 from msgspec import Struct
 
 from unslang.errors import CorpusError
-from unslang.pack import Conventions
+from unslang.pack import Conventions, Pattern
 
-_FILE_FIELDS = ("corpus", "word_pairs", "study_pairs", "labels", "text", "names", "vocabulary", "never_write")
+_FILE_FIELDS = (
+    "corpus",
+    "word_pairs",
+    "mined_pairs",
+    "study_pairs",
+    "labels",
+    "text",
+    "names",
+    "vocabulary",
+    "never_write",
+)
 
 
 class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -17,6 +27,8 @@ class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
     corpus: list[str] = []
     """Labelled posts: `.norm` files and sentence pairs."""
     word_pairs: list[str] = []
+    mined_pairs: list[str] = []
+    """Word pairs of which only the spelling fixes are wanted, not the translations and synonyms."""
     study_pairs: list[str] = []
     """Word pairs that only teach the character-edit model: none of them becomes an entry."""
     labels: list[str] = []
@@ -27,6 +39,10 @@ class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
     enchant: list[str] = []
     regional: list[str] = []
     """Enchant dictionaries of other regions, whose spellings are never changed."""
+    derivations: list[Pattern] = []
+    """Ways to take an affix off: a word is standard if up to three of them lead to a standard word."""
+    borrows: str | None = None
+    """A shipped pack whose common words and short forms also hold in this language."""
     never_write: list[str] = []
     conventions: Conventions = Conventions()
     threshold: float = 0.5
@@ -40,5 +56,7 @@ def read_recipe(path: Path, data: Path) -> Recipe:
         raise CorpusError(f"{path} is not a recipe: {error}") from None
     for field in _FILE_FIELDS:
         names = getattr(recipe, field)
-        setattr(recipe, field, [str((path.parent if name.startswith("./") else data) / name) for name in names])
+        setattr(
+            recipe, field, [str((path.parent if name.startswith("./") else data) / name) for name in names]
+        )
     return recipe

@@ -1,7 +1,7 @@
-"""Counts words, their letter case and their neighbours in posts, and builds the word table from the counts."""
+"""Counts words, their letter case and their neighbours in posts, and builds a pack's tables."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
@@ -22,6 +22,7 @@ _CLUSTERS = 200
 _CLUSTER_ROUNDS = 14
 _MOST_PER_KEY = 24
 _OPENERS = {MARKERS[each] for each in (ngrams.EDGE, ngrams.STOP, ngrams.MENTION)}
+_CLOSERS = {MARKERS[each] for each in ngrams.CLOSERS}
 
 
 @dataclass
@@ -31,6 +32,8 @@ class Counts:
     """Within sentences of posts that use both cases: elsewhere a capital says nothing."""
     pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
     """With sure short forms spelled out."""
+    closing_pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """Those after which a clause ends."""
 
 
 def count(texts: Iterable[str], labels: Mapping[str, Form]) -> Counts:
@@ -41,7 +44,7 @@ def count(texts: Iterable[str], labels: Mapping[str, Form]) -> Counts:
             key = lower(clean)
             if kind in ("word", "script") or (kind == "number" and key in labels):
                 form = labels.get(key)
-                found.append((key, shape_of(clean), ((form and form.usual_reading) or key).split(" ")))
+                found.append((key, shape_of(clean), (_sure_reading(form, clean) or key).split(" ")))
             else:
                 found.append((key, None, [MARKERS[ngrams.marker(kind, clean)]]))
         return found
@@ -58,48 +61,84 @@ def count(texts: Iterable[str], labels: Mapping[str, Form]) -> Counts:
                 if telling and (shape == LOWER or sequence[-1] not in _OPENERS):
                     counts.shapes[key, shape if shape in (LOWER, UPPER) else 1] += 1
             sequence += words
-        counts.pairs.update(pairwise([*sequence, sequence[0]]))
+        sequence.append(sequence[0])
+        counts.pairs.update(pairwise(sequence))
+        counts.closing_pairs.update(
+            pair for pair, after in zip(pairwise(sequence), sequence[2:], strict=False) if after in _CLOSERS
+        )
     return counts
 
 
-def build_table(counts: Counts, frequencies: Mapping[str, int], standings: Mapping[str, Standing], least_uses: int) -> tuple[WordTable, Bigrams]:
+def _sure_reading(form: Form | None, written: str) -> str | None:
+    """A guess at an ambiguous form would teach that guess, and `Lil Wayne` is evidence for `lil wayne`."""
+    return form.usual_reading if form and len(form.readings) == 1 and not written.istitle() else None
+
+
+def build_table(
+    counts: Counts, frequencies: Mapping[str, int], standings: Mapping[str, Standing], least_uses: int
+) -> tuple[WordTable, Bigrams]:
     uses = Counter(counts.written)
     for (_, word), times in counts.pairs.items():
         if word not in counts.written and word not in MARKERS:
             uses[word] += times
     known = {word for word, times in uses.items() if times >= least_uses}
-    known |= standings.keys() | {word for word, frequency in frequencies.items() if frequency >= 2.2 * ZIPF_STEPS}
+    known |= standings.keys() | {
+        word for word, frequency in frequencies.items() if frequency >= 2.2 * ZIPF_STEPS
+    }
     words = [*MARKERS, *sorted(known, key=lambda word: (-uses[word], -frequencies.get(word, 0), word))]
     total = max(counts.written.total(), 1)
     stats = np.zeros((len(words), len(Stat)), np.uint8)
     for row, word in enumerate(words[len(MARKERS) :], len(MARKERS)):
         in_posts = zipf(counts.written[word] / total) if counts.written[word] >= least_uses else 0
         plain, title, upper = (counts.shapes[word, shape] for shape in (LOWER, 1, UPPER))
-        shares = [1 + 200 * part // (2 * (plain + title + upper) + 1) if plain + title + upper else 0 for part in (title, upper)]
-        stats[row, : Stat.CLUSTER] = (standings.get(word, 0), frequencies.get(word, 0) if frequencies else in_posts, in_posts, *shares)
-    rows = {word: row for row, word in enumerate(words[:CONTEXT_WORDS])}
-    size = len(rows)
-    left, right = (np.array([rows.get(pair[side], 0) for pair in counts.pairs], np.int64) for side in (0, 1))
-    matrix = sparse.csr_array((np.array(list(counts.pairs.values()), np.float64), (left, right)), shape=(size, size))
+        shares = [
+            1 + 200 * part // (2 * (plain + title + upper) + 1) if plain + title + upper else 0
+            for part in (title, upper)
+        ]
+        stats[row, : Stat.CLUSTER] = (
+            standings.get(word, 0),
+            frequencies.get(word, 0) if frequencies else in_posts,
+            in_posts,
+            *shares,
+        )
+    matrix = pair_matrix(counts.pairs, words)
     clusters = _cluster(matrix)
-    stats[:size, Stat.CLUSTER] = clusters
+    stats[: len(clusters), Stat.CLUSTER] = clusters
     between = _between_clusters(matrix, clusters)
     expected = np.outer(between.sum(axis=1), between.sum(axis=0)) / max(between.sum(), 1)
     affinity = ((between + 1) / (expected + 1)).astype(np.float32)
-    return WordTable(words, stats), to_bigrams(matrix, stats[:, Stat.CLUSTER].copy(), affinity)
+    closed = _between_clusters(pair_matrix(counts.closing_pairs, words), clusters)
+    usual = (closed.sum(axis=0) + 1) / (between.sum(axis=0) + 5)
+    closing = ngrams.octaves(((closed + 2) / (between * usual + 2)).astype(np.float32)).astype(np.int8)
+    return WordTable(words, stats), to_bigrams(matrix, stats[:, Stat.CLUSTER].copy(), affinity, closing)
 
 
-def to_bigrams(matrix: sparse.csr_array, clusters: NDArray[np.uint8], affinity: NDArray[np.float32]) -> Bigrams:
+def pair_matrix(pairs: Counter[tuple[str, str]], words: Sequence[str]) -> sparse.csr_array:
+    rows = {word: row for row, word in enumerate(words[:CONTEXT_WORDS])}
+    left, right = (np.array([rows.get(pair[side], 0) for pair in pairs], np.int64) for side in (0, 1))
+    return sparse.csr_array(
+        (np.array(list(pairs.values()), np.float64), (left, right)), shape=(len(rows), len(rows))
+    )
+
+
+def to_bigrams(
+    matrix: sparse.csr_array,
+    clusters: NDArray[np.uint8],
+    affinity: NDArray[np.float32],
+    closing: NDArray[np.int8],
+) -> Bigrams:
     matrix.sum_duplicates()
     entries = matrix.tocoo()
     keys = entries.row.astype(np.int64) << 16 | entries.col
     pairs = np.append(keys, 0xFFFFFFFF).astype(np.uint32)
     counts = np.append(entries.data.clip(0, 0xFFFF), 0).astype(np.uint16)
-    return Bigrams(pairs, counts, matrix.sum(axis=1).astype(np.uint32), clusters, affinity)
+    return Bigrams(pairs, counts, matrix.sum(axis=1).astype(np.uint32), clusters, affinity, closing)
 
 
 def _membership(clusters: NDArray[np.int64]) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(clusters)), (np.arange(len(clusters)), clusters)), shape=(len(clusters), _CLUSTERS))
+    return sparse.csr_array(
+        (np.ones(len(clusters)), (np.arange(len(clusters)), clusters)), shape=(len(clusters), _CLUSTERS)
+    )
 
 
 def _between_clusters(matrix: sparse.csr_array, clusters: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -131,12 +170,27 @@ def _cluster(matrix: sparse.csr_array) -> NDArray[np.int64]:
     return clusters
 
 
+@cache
+def _index_keys(word: str, frequency: int) -> list[str]:
+    """Kept, because a small corpus has its tables built anew for each fold."""
+    return list(index_keys(word, frequency))
+
+
 def build_index(table: WordTable) -> dict[str, str]:
     """The standard words by their keys. A name is a candidate only if it is common."""
     least = {Standing.COMMON: 0, Standing.REGIONAL: 3 * ZIPF_STEPS, Standing.PROPER: 3.5 * ZIPF_STEPS}
-    rows = [row for row, standing in enumerate(table.standing) if standing and table.frequency[row] >= least[Standing(standing)]]
+    rows = [
+        row
+        for row, standing in enumerate(table.standing)
+        if standing and table.frequency[row] >= least[Standing(standing)]
+    ]
     groups: dict[str, list[str]] = {}
     for row in sorted(rows, key=lambda row: -table.frequency[row]):
-        for key in index_keys(table.words[row], table.frequency[row]):
+        for key in _index_keys(table.words[row], table.frequency[row]):
             groups.setdefault(key, []).append(table.words[row])
-    return {key: " ".join(words[: 1 if key[0] == "+" else 4 * _MOST_PER_KEY if key[0].isdigit() else _MOST_PER_KEY]) for key, words in groups.items()}
+    return {
+        key: " ".join(
+            words[: 1 if key[0] == "+" else 2 * _MOST_PER_KEY if key[0].isdigit() else _MOST_PER_KEY]
+        )
+        for key, words in groups.items()
+    }

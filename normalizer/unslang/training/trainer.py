@@ -1,134 +1,215 @@
-"""Builds a pack from a recipe."""
+"""Builds a pack from its sources."""
 
-import random
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import TypeVar
 
 import msgspec
+import numpy as np
 
-from unslang.casing import lower
-from unslang.dictionary import fold
 from unslang.lexicon import ZIPF_STEPS, Form, Standing, WordTable
 from unslang.ngrams import Bigrams
 from unslang.pack import Manifest, Pack, shipped_pack
-from unslang.training import corpora, statistics, vocabulary
-from unslang.training.characters import count_edits, learn_spelling, letter_costs
+from unslang.ranker import Ranker
+from unslang.training import characters, silver, statistics, vocabulary
 from unslang.training.corpora import Post
 from unslang.training.examples import Examples, examples, in_lower_case
 from unslang.training.fitting import fit
-from unslang.training.forms import count_replacements, merge_forms
-from unslang.training.recipe import Recipe
+from unslang.training.forms import count_replacements, merge_forms, most_frequent_replacements
+from unslang.training.sources import Sources, mends_case
+
+Item = TypeVar("Item")
 
 FOLDS = 5
+WEIGHTS = {
+    "corpus": 1.0,
+    "without labels": 0.3,
+    "unlisted": 0.4,
+    "listed": 0.3,
+    "ambiguous": 0.3,
+    "elongated": 0.6,
+    "mistyped": 0.4,
+    "joined": 0.6,
+    "names": 0.6,
+    "lower-case names": 0.1,
+}
+
 _FEWEST_CHANGES = 150
-"""A corpus with fewer can't teach a ranker, so the English pack's is used: its features know no language."""
-W = {"names": 0.3, "names_lower": 0.05, "unlisted": 0.3, "silver": 0.2}
+"""Fewer can't teach a ranker. The English pack's is used instead: its features know no language."""
+_AMPLE_TEXT = 20_000
+"""With this many raw posts, the corpus adds nothing to the word counts, and the folds can share them."""
+_UNFITTED = Ranker(np.zeros((0, 256), np.uint16), np.zeros((0, 0), np.uint16), np.zeros((0, 0), np.int32))
 
 
 @dataclass(frozen=True)
 class Tables:
+    """The parts of a pack that come from counting text."""
+
     table: WordTable
     bigrams: Bigrams
     index: dict[str, str]
-    letters: dict[str, int]
+    letter_costs: dict[str, int]
     alphabet: str
 
 
 class Trainer:
-    """Reads a recipe's files once, and then builds packs from any part of its corpus."""
+    """Builds packs from any part of the corpus. The same sources always give the same pack."""
 
-    def __init__(self, recipe: Recipe, progress: Callable[[str], None] = lambda _: None, decided: Mapping[str, Form] = {}) -> None:
-        self.recipe, self._progress = recipe, progress
-        progress("reading the files")
-        self.posts = [post for name in recipe.corpus for post in corpora.read_corpus(Path(name))]
-        self._names = [post for name in recipe.names for post in corpora.read_names(Path(name))]
-        self._texts = [line for name in recipe.text for _, line in corpora.lines(Path(name))]
-        self.labels = {word: form for name in recipe.labels for word, form in corpora.read_labels(Path(name)).items()} | dict(decided)
-        self._word_pairs = Counter((fold(word), fold(to)) for name in recipe.word_pairs for word, to in corpora.read_pairs(Path(name)))
-        slurs = recipe.conventions.never_write.union(*(corpora.read_words(Path(name)) for name in recipe.never_write))
-        self._conventions = msgspec.structs.replace(recipe.conventions, never_write=slurs)
-        self._recases = sum(bool(to) and to != raw and to != lower(to or "") and lower(to or "") == lower(raw) for post in self.posts for raw, to in post) * 20 > self._changes(self.posts) > 0
-        studied = [pair for name in recipe.study_pairs for pair in corpora.read_pairs(Path(name))]
-        listed = [(word, form.readings[0]) for word, form in self.labels.items() if form.label == "fix"]
-        self._edit_counts = count_edits([*studied, *(3 * [*listed, *self._word_pairs])])
-        self._frequencies = vocabulary.general_frequencies(recipe.lang)
+    def __init__(self, sources: Sources, progress: Callable[[str], None]) -> None:
+        self.sources, self.progress = sources, progress
+        recipe = sources.recipe
+        self._recases = mends_case(sources.posts)
         self._open_vocabulary = not (recipe.enchant or recipe.vocabulary)
-        self._shared_tables = self._tables(self._texts + [" ".join(raw for raw, _ in post) for post in self._names]) if self._texts else None
+        listed = [(word, form.readings[0]) for word, form in sources.labels.items() if form.label == "fix"]
+        self._edit_counts = characters.count_edits([*sources.study_pairs, *(3 * listed)])
+        progress("finding the standard words")
+        self._frequencies = vocabulary.general_frequencies(recipe.lang)
+        self._texts = sources.texts + [" ".join(raw for raw, _ in post) for post in sources.names]
+        counts = statistics.count(self._texts, sources.labels)
+        self._standings = self._standard_words([*self._frequencies, *sorted(counts.written)])
+        self.labels = sources.borrowed_forms(self._standings) | sources.labels
+        self._shared_tables = (
+            self._tables(counts, self._standings, 2) if len(self._texts) >= _AMPLE_TEXT else None
+        )
 
-    @staticmethod
-    def _changes(posts: Sequence[Post]) -> int:
-        return sum(to is not None and lower(to) != lower(raw) for post in posts for raw, to in post)
-
-    def _tables(self, texts: Sequence[str]) -> Tables:
-        self._progress("counting words and pairs")
-        counts = statistics.count(texts, self.labels)
-        standings = vocabulary.standings(self.recipe, [*self._frequencies, *sorted(counts.written)], {word for word, form in self.labels.items() if form.label in ("fix", "maybe", "name")})
-        clitics = self._conventions.clitics
+    def _standard_words(self, words: list[str]) -> dict[str, Standing]:
+        sources = self.sources
+        found = dict.fromkeys(sources.borrowed, Standing.PROPER) | vocabulary.standings(
+            sources.recipe, words, sources.labels
+        )
+        if self._open_vocabulary:
+            found |= {
+                word: Standing.COMMON
+                for word, frequency in self._frequencies.items()
+                if frequency >= 2.2 * ZIPF_STEPS
+            }
         # A word with a clitic is known by its stem, but the commonest are candidates too: `it's`.
-        standings = {word: standing for word, standing in standings.items() if "'" not in word or not word.endswith(clitics) or self._frequencies.get(word, 0) >= 3.9 * ZIPF_STEPS}
-        standings |= {word: Standing.COMMON for word, form in self.labels.items() if form.label == "word" and word not in standings}
-        table, bigrams = statistics.build_table(counts, self._frequencies, standings, 2 if self._texts else 1)
+        clitics = tuple(clitic for clitic in sources.conventions.clitics if "'" in clitic)
+        return {
+            word: standing
+            for word, standing in found.items()
+            if not word.endswith(clitics) or self._frequencies.get(word, 0) >= 3.9 * ZIPF_STEPS
+        }
+
+    def _tables(
+        self, counts: statistics.Counts, standings: Mapping[str, Standing], least_uses: int
+    ) -> Tables:
+        table, bigrams = statistics.build_table(counts, self._frequencies, standings, least_uses)
         common = [word for word, standing in standings.items() if standing == Standing.COMMON]
         letters = Counter(letter for word in common for letter in word)
-        alphabet = "".join(sorted(letter for letter, times in letters.items() if times * 2000 > letters.total() or letter.isascii()))
-        return Tables(table, bigrams, statistics.build_index(table), letter_costs(common), alphabet)
+        least = letters.total() / 2000
+        alphabet = "".join(
+            sorted(letter for letter, times in letters.items() if times > least or letter.isascii())
+        )
+        return Tables(
+            table, bigrams, statistics.build_index(table), characters.letter_costs(common), alphabet
+        )
 
-    def assemble(self, posts: Sequence[Post], labels: Mapping[str, Form]) -> Pack:
-        """All of a pack but a ranker of its own."""
-        tables = self._shared_tables or self._tables([" ".join(to for _, to in post if to) for post in posts])
-        slurs = self._conventions.never_write
-        replacements = count_replacements(posts) + self._word_pairs
-        replacements = Counter({(word, to): times for (word, to), times in replacements.items() if word == to or slurs.isdisjoint(to.split())})
-        edit_counts = self._edit_counts + count_edits(3 * [(word, to) for word, to in replacements if word != to])
-        manifest = Manifest(lang=self.recipe.lang, threshold=self.recipe.threshold, alphabet=tables.alphabet, open_vocabulary=self._open_vocabulary, recases=self._recases, conventions=self._conventions)
-        forms = merge_forms(labels, replacements, tables.table)
-        return Pack(manifest, tables.table, forms, tables.index, learn_spelling(edit_counts, tables.letters), tables.bigrams, None)
+    def _own_tables(self, posts: Sequence[Post], texts: Sequence[str]) -> Tables:
+        normal = [" ".join(to for _, to in post if to) for post in posts]
+        written = statistics.count(normal, self.labels).written if self._open_vocabulary else ()
+        standings = self._standings | {word: Standing.COMMON for word in written if not word.isdigit()}
+        return self._tables(statistics.count([*texts, *normal], self.labels), standings, 1)
 
-    def batches(self, posts: Sequence[Post]) -> list[Examples]:
-        """Every example is read by a pack that has not learned from it, and that is as large as the others'."""
-        batches: list[Examples] = []
+    def assemble(self, posts: Sequence[Post], labels: Mapping[str, Form], tables: Tables) -> Pack:
+        """All of a pack but its ranker."""
+        recipe, conventions = self.sources.recipe, self.sources.conventions
+        counted = count_replacements(posts) + self.sources.word_pairs
+        replacements = Counter(
+            {
+                (word, to): times
+                for (word, to), times in counted.items()
+                if word == to or (conventions.allows(to) and self._is_spelt_right(to, tables.table))
+            }
+        )
+        edit_counts = self._edit_counts + characters.count_edits(
+            3 * [(word, to) for word, to in replacements if word != to]
+        )
+        endings = characters.capitalized_endings(tables.table) if self._recases else {}
+        manifest = Manifest(
+            lang=recipe.lang,
+            threshold=recipe.threshold,
+            alphabet=tables.alphabet,
+            open_vocabulary=self._open_vocabulary,
+            recases=self._recases,
+            conventions=conventions,
+        )
+        baseline = {
+            raw: to
+            for raw, to in most_frequent_replacements(posts, recases=self._recases).items()
+            if conventions.allows(to)
+        }
+        return Pack(
+            manifest,
+            tables.table,
+            merge_forms(labels, replacements, tables.table),
+            tables.index,
+            characters.learn_spelling(edit_counts, tables.letter_costs, endings),
+            tables.bigrams,
+            _UNFITTED,
+            baseline,
+        )
+
+    def _is_spelt_right(self, to: str, table: WordTable) -> bool:
+        """A corpus has typing errors of its own."""
+        return self._open_vocabulary or all(
+            word in table or self.labels.get(word, Form()).label != "fix" for word in to.split()
+        )
+
+    def examples(self, posts: Sequence[Post]) -> list[tuple[str, Examples]]:
+        """Each is read by a pack that has not learned from it, and that is as large as the others' packs."""
+        found = []
         protected = {word: form for word, form in self.labels.items() if form.label == "word"}
         for number in range(FOLDS):
-            self._progress(f"describing candidates, fold {number + 1} of {FOLDS}")
+            self.progress(f"describing candidates, fold {number + 1} of {FOLDS}")
+            part = slice(number, None, FOLDS)
             rest, held = split(posts, number)
-            pack = self.assemble(rest, self.labels)
-            if not self._recases:
-                held += map(in_lower_case, list(held))
-            batches.append(examples(pack, held, 0.5))
+            other_texts, texts = split(self._texts, number)
+            tables = self._shared_tables or self._own_tables(rest, other_texts)
+            pack = self.assemble(rest, self.labels, tables)
+            # Both ways, so that one ranker serves cased and all-lower-case posts.
+            held += held if self._recases else list(map(in_lower_case, held))
+            names = self.sources.names[part]
+            found += [
+                ("corpus", examples(pack, held)),
+                ("names", examples(pack, names)),
+                ("lower-case names", examples(pack, list(map(in_lower_case, names)))),
+            ]
             if len(self.labels) > len(protected):
-                batches.append(examples(self.assemble(rest, protected), held, -1))
-                batches.append(self._hidden_labels(pack, number))
-            names = self._names[number::FOLDS]
-            batches += [examples(pack, names, -2), examples(pack, list(map(in_lower_case, names)), -3)]
-        return batches
-
-    def _hidden_labels(self, pack: Pack, number: int) -> Examples:
-        """Teach the ranker about words that no list holds, by hiding a part of the list from the pack."""
-        sure = [word for word, form in self.labels.items() if form.label in ("fix", "slang", "name", "foreign")]
-        hidden = {word for word in sure[number::FOLDS] if pack.forms[word] == self.labels[word] and word not in pack.table}
-        pack = replace(pack, forms={word: form for word, form in pack.forms.items() if word not in hidden})
-        found: list[Post] = []
-        for text in self._texts:
-            tokens = text.split()
-            if here := hidden.intersection(tokens):
-                hidden -= here
-                found.append([(token, (self.labels[token].usual_reading or token) if token in here else None) for token in tokens])
-        return examples(pack, found, -4)
+                found.append(("without labels", examples(self.assemble(rest, protected, tables), held)))
+                hidden = (part, self._texts) if self._shared_tables else (slice(None), texts)
+                found.append(
+                    ("unlisted", examples(*silver.unlisted_words(pack, self.labels, hidden[1], hidden[0])))
+                )
+                found.append(("listed", examples(pack, silver.listed_words(pack, texts))))
+                found.append(("ambiguous", examples(pack, silver.digits(pack, texts))))
+                found.append(("ambiguous", silver.ambiguous_words(pack, texts, rare_too=not posts)))
+            if not posts:
+                found.append(("joined", examples(pack, silver.joined_words(pack, texts))))
+            if not self._recases:
+                found.append(
+                    ("elongated", examples(pack, silver.damaged_words(pack, texts, silver.elongate)))
+                )
+                found.append(
+                    ("mistyped", examples(pack, silver.damaged_words(pack, texts[::-1], silver.mistype)))
+                )
+        return found
 
     def train(self, posts: Sequence[Post]) -> Pack:
-        batches = weigh(self.batches(posts))
-        self._progress("fitting the ranker")
-        return replace(self.assemble(posts, self.labels), ranker=fit(batches))
+        found = self.examples(posts)
+        pack = self.assemble(posts, self.labels, self._shared_tables or self._own_tables(posts, self._texts))
+        if sum(batch.right.sum() for _, batch in found) < 2 * _FEWEST_CHANGES:
+            self.progress("too few changes to fit a ranker: using the English pack's")
+            return replace(
+                pack,
+                manifest=msgspec.structs.replace(pack.manifest, recases=False),
+                ranker=shipped_pack("en").ranker,
+            )
+        self.progress("fitting the ranker")
+        return replace(pack, ranker=fit([(batch, WEIGHTS[kind]) for kind, batch in found]))
 
 
-def weigh(batches):
-    m = {-1: W["unlisted"] / 2, -2: W["names"], -3: W["names_lower"], -4: W["silver"]}
-    out = [replace(b, weight=m.get(b.weight, b.weight)) for b in batches]
-    return [b for b in out if b.weight > 0]
-
-
-def split(posts: Sequence[Post], fold_number: int) -> tuple[list[Post], list[Post]]:
-    """The posts to learn from, and those held out."""
-    return [post for place, post in enumerate(posts) if place % FOLDS != fold_number], list(posts[fold_number::FOLDS])
+def split(items: Sequence[Item], fold: int) -> tuple[list[Item], list[Item]]:
+    """Those to learn from, and those held out."""
+    return [item for place, item in enumerate(items) if place % FOLDS != fold], list(items[fold::FOLDS])

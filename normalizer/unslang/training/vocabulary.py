@@ -1,7 +1,8 @@
 """Decides which words are standard, from word lists and Enchant, and looks up how common they are."""
 
 import math
-from collections.abc import Container, Iterable
+import re
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 
 import regex
@@ -9,7 +10,7 @@ import wordfreq
 from rapidfuzz.distance import OSA
 
 from unslang.errors import OptionError
-from unslang.lexicon import ZIPF_STEPS, Standing
+from unslang.lexicon import ZIPF_STEPS, Form, Standing
 from unslang.spelling import sound
 from unslang.training.corpora import read_words
 from unslang.training.recipe import Recipe
@@ -34,9 +35,17 @@ def general_frequencies(lang: str) -> dict[str, int]:
     return {word: zipf(share) for word, share in shares if _WORD.fullmatch(word)}
 
 
-def standings(recipe: Recipe, words: Iterable[str], nonstandard: Container[str]) -> dict[str, Standing]:
+def standings(recipe: Recipe, words: Sequence[str], labels: Mapping[str, Form]) -> dict[str, Standing]:
     """Every word of the recipe's lists, and those of `words` that its dictionaries accept."""
-    found = {word: Standing.COMMON for name in recipe.vocabulary for word in sorted(read_words(Path(name))) if _WORD.fullmatch(word)}
+    vouched_for = [word for word, form in labels.items() if form.label == "word"]
+    nonstandard = {word for word, form in labels.items() if form.label in ("fix", "maybe", "name")}
+    found = {
+        word: Standing.COMMON
+        for name in recipe.vocabulary
+        for word in sorted(read_words(Path(name)))
+        if _WORD.fullmatch(word)
+    }
+    found |= dict.fromkeys(vouched_for, Standing.COMMON)
     try:
         home = [open_hunspell(tag) for tag in recipe.enchant]
         abroad = [open_hunspell(tag) for tag in recipe.regional]
@@ -49,13 +58,39 @@ def standings(recipe: Recipe, words: Iterable[str], nonstandard: Container[str])
             found[word] = Standing.COMMON
         elif len(word) > 2 and any(dictionary.check(word.upper()) for dictionary in home):
             found[word] = Standing.PROPER
-        elif len(word) > 3 and word not in nonstandard and any(dictionary.check(word) for dictionary in abroad):
+        elif (
+            len(word) > 3 and word not in nonstandard and any(dictionary.check(word) for dictionary in abroad)
+        ):
             found[word] = Standing.REGIONAL
+    derivations = [(re.compile(pattern.find), pattern.replace) for pattern in recipe.derivations]
+    derived = [
+        word
+        for word in words
+        if derivations
+        and word not in found
+        and word not in nonstandard
+        and _has_standard_root(word, derivations, found, 3)
+    ]
+    found |= dict.fromkeys(derived, Standing.COMMON)
     # What is merely missing from the home dictionary (`fangirl`) is no regional spelling.
     by_sound: dict[str, list[str]] = {}
     for word in [word for word, standing in found.items() if standing == Standing.COMMON and abroad]:
         by_sound.setdefault(sound(word), []).append(word)
     for word in [word for word, standing in found.items() if standing == Standing.REGIONAL]:
-        if not any(OSA.distance(word, other) <= 2 and other[:3] == word[:3] for other in by_sound.get(sound(word), ())):
+        if not any(
+            OSA.distance(word, other) <= 2 and other[:3] == word[:3]
+            for other in by_sound.get(sound(word), ())
+        ):
             found[word] = Standing.COMMON
     return found
+
+
+def _has_standard_root(
+    word: str, derivations: Sequence[tuple[re.Pattern[str], str]], standard: Container[str], steps: int
+) -> bool:
+    roots = [find.sub(replace, word, 1) for find, replace in derivations if find.search(word)]
+    return any(
+        len(root) > 2
+        and (root in standard or (steps > 1 and _has_standard_root(root, derivations, standard, steps - 1)))
+        for root in roots
+    )

@@ -3,12 +3,12 @@ from itertools import product
 
 import pytest
 
+from tests.normalizer.identifying import identify
 from unslang.language import LanguageIdentifier
 from unslang.training.language_affixes import AffixModel
 from unslang.training.language_corpora import read_posts
 from unslang.training.language_frequencies import Language, count_posts, own_words
 from unslang.training.language_id import LANGUAGES, affix_samples, build_model
-from unslang.training.language_scores import identify
 
 
 def invented(place):

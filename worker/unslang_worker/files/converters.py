@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from msgspec import Raw
 
-from unslang import MAX_TEXT_LENGTH
+from unslang import MAX_TEXT_LENGTH, Normalizer
+from unslang.tokens import for_corpus, normalize_tokens
 from unslang_worker.files.chunks import Chunk, Problem, line_chunks, paragraph_chunks
 from unslang_worker.files.documents import document_chunks
 from unslang_worker.files.formats import Format
@@ -149,12 +150,12 @@ class TableConverter(Converter):
 class NormConverter(Converter):
     """A token a line and a blank line after each post. Only the first column is read."""
 
+    _normalizer: Normalizer | None = None
+
     def chunks(self) -> Iterator[Chunk]:
         return paragraph_chunks(self._source.blocks(), MAX_TEXT_LENGTH)
 
     def convert(self, chunk: Chunk) -> Converted:
-        from unslang.tokens import normalize_tokens
-
         problems: list[Problem] = []
         tokens = [line.partition("\t")[0].strip() for line in decode_lines(chunk, problems)]
         posts = []
@@ -169,7 +170,10 @@ class NormConverter(Converter):
                 problems.append(Problem(chunk.lines[start], error.detail))
             start += len(post)
         lines = [""] * len(tokens)
-        results = normalize_tokens(self._pipeline.normalizer, [post for _, post in posts])
+        tokenized = [post for _, post in posts]
+        if tokenized and self._normalizer is None:
+            self._normalizer = for_corpus(self._pipeline.normalizer, tokenized)
+        results = normalize_tokens(self._normalizer or self._pipeline.normalizer, tokenized)
         for (start, post), normalized in zip(posts, results, strict=True):
             lines[start : start + len(post)] = map("\t".join, zip(post, normalized, strict=True))
         return Converted(join_lines(lines), sorted(problems), Batch())

@@ -1,0 +1,96 @@
+"""Teaches a finished pack more words. Its ranker stays, since the corpus that fitted it is not at hand."""
+
+from collections import Counter
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+from scipy import sparse
+
+from unslang.lexicon import ZIPF_STEPS, Form, Standing, Stat, WordTable
+from unslang.ngrams import CONTEXT_WORDS, Bigrams
+from unslang.pack import Pack
+from unslang.training import statistics, vocabulary
+from unslang.training.forms import Replacements, count_replacements, most_frequent_replacements
+from unslang.training.sources import Sources
+
+_WEIGHT = 30
+"""A user's corpus is small and about their own posts, so each of its uses counts for many."""
+_NEW_WORD_FREQUENCY = 3 * ZIPF_STEPS
+
+
+def extend(base: Pack, sources: Sources) -> Pack:
+    replacements = count_replacements(sources.posts) + sources.word_pairs
+    slurs = base.manifest.conventions.never_write | sources.conventions.never_write
+    replacements = Counter(
+        {
+            (word, to): times
+            for (word, to), times in replacements.items()
+            if word == to or slurs.isdisjoint(to.split())
+        }
+    )
+    counts = statistics.count(
+        _WEIGHT * [" ".join(to for _, to in post if to) for post in sources.posts] + sources.texts, {}
+    )
+    standard = vocabulary.standings(sources.recipe, sorted(counts.written), sources.labels)
+    standard |= {
+        part: Standing.COMMON
+        for word, to in sorted(replacements)
+        if word != to
+        for part in to.split()
+        if part.isalpha()
+    }
+    table = _with_words(base.table, standard)
+    conventions = msgspec.structs.replace(base.manifest.conventions, never_write=slurs)
+    return replace(
+        base,
+        manifest=msgspec.structs.replace(base.manifest, conventions=conventions),
+        table=table,
+        forms=_with_replacements(base, replacements) | sources.labels,
+        index=statistics.build_index(table),
+        bigrams=_with_pairs(base.bigrams, table, counts),
+        baseline=base.baseline | most_frequent_replacements(sources.posts, recases=base.manifest.recases),
+    )
+
+
+def _with_words(table: WordTable, standard: dict[str, Standing]) -> WordTable:
+    new = [word for word in standard if word not in table.ids]
+    stats = np.concatenate((table.stats, np.zeros((len(new), len(Stat)), np.uint8)))
+    rows = table.ids | {word: row for row, word in enumerate(new, len(table.words))}
+    for word, standing in standard.items():
+        row = stats[rows[word]]
+        if not row[Stat.STANDING]:
+            row[Stat.STANDING], row[Stat.FREQUENCY] = standing, max(row[Stat.FREQUENCY], _NEW_WORD_FREQUENCY)
+    return WordTable([*table.words, *new], stats)
+
+
+def _with_replacements(base: Pack, replacements: Replacements) -> dict[str, Form]:
+    """Where the user's corpus changes a word, its counts take the place of the pack's."""
+    by_word: dict[str, Counter[str]] = {}
+    for (word, to), times in sorted(replacements.items()):
+        by_word.setdefault(word, Counter())[to] = times * _WEIGHT
+    forms = dict(base.forms)
+    for word, changes in by_word.items():
+        kept = changes.pop(word, 0)
+        if changes:
+            readings = tuple(to for to, _ in changes.most_common())
+            forms[word] = Form("maybe" if kept else "fix", readings, kept, dict(changes))
+        elif word in forms or (word not in base.table and word.isalpha()):
+            old = forms.get(word, Form())
+            if not old.changes and word not in base.table:
+                old = Form("slang")
+            # One plain `2` does not mean that `2` never stands for `to`.
+            forms[word] = msgspec.structs.replace(old, kept=old.kept + kept // _WEIGHT)
+    return forms
+
+
+def _with_pairs(bigrams: Bigrams, table: WordTable, counts: statistics.Counts) -> Bigrams:
+    size = min(len(table.words), CONTEXT_WORDS)
+    pairs = bigrams.pairs[:-1]
+    known = sparse.csr_array(
+        (bigrams.counts[:-1].astype(np.float64), (pairs >> 16, pairs & 0xFFFF)), shape=(size, size)
+    )
+    matrix = known + statistics.pair_matrix(counts.pairs, table.words)
+    return statistics.to_bigrams(
+        matrix, table.stats[:, Stat.CLUSTER].copy(), bigrams.affinity, bigrams.closing
+    )

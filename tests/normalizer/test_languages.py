@@ -1,0 +1,55 @@
+import pytest
+
+from unslang import Normalizer, Options
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("no sé q hacer con mi vida y u otra cosa, pero mañana te digo", "es"),
+        ("bugün hava çok güzel ama ben evde oturuyorum ya", "tr"),
+        ("ich bin heute im büro und da ist es kalt", "de"),
+    ],
+)
+def test_a_language_without_a_pack_is_counted_but_neither_changed_nor_queued(normalizer, text, lang):
+    result = normalizer.normalize(f"{text} &amp; @demo_acct")
+    assert (result.lang, result.normalized) == (lang, f"{text} & @demo_acct")
+    assert (result.unknown, result.oov, result.pack) == ([], 0, "")
+    assert result.words == len(text.split())
+    assert [entity.kind for entity in result.entities] == ["mention"]
+
+
+def test_english_words_in_another_script_are_normalized(normalizer):
+    result = normalizer.normalize("спасибо большое за помощь сегодня, thx flurgle")
+    assert (result.lang, result.unknown) == ("ru", [])
+    assert result.normalized == "спасибо большое за помощь сегодня, thanks flurgle"
+
+
+def test_a_language_can_be_forced():
+    assert Normalizer(Options(lang="es")).normalize("u r gr8").normalized == "u r gr8"
+    assert Normalizer(Options(lang="ms")).normalize("x").normalized == "tidak"
+
+
+@pytest.mark.parametrize(
+    ("text", "normalized"),
+    [
+        ("ak x tau", "aku tidak tahu"),
+        ("hadiah ini dr kawan saya, cantik sgt", "hadiah ini dari kawan saya, cantik sangat"),
+        ("smoge korang murah rzeki", "semoga korang murah rezeki"),
+        ("kucing tidur bwhmeja td", "kucing tidur bawah meja tadi"),
+        ("budak2 itu xboleh bgn awal", "budak-budak itu tidak boleh bangun awal"),
+        ("pokok2 itu xberbuah lagi", "pokok-pokok itu tidak berbuah lagi"),
+        ("camne nak tidu", "macam mana nak tidur"),
+        ("jangan msk ke dalam bilik", "jangan masuk ke dalam bilik"),
+        ("harga minyak msk naik lagi", "harga minyak masak naik lagi"),
+        ("terima kasih sbb jadi tourist guide kami", "terima kasih sebab jadi tourist guide kami"),
+    ],
+)
+def test_malay_short_forms_are_resolved(normalizer, text, normalized):
+    result = normalizer.normalize(text)
+    assert (result.lang, result.normalized) == ("ms", normalized)
+
+
+def test_indonesian_short_forms_are_resolved(normalizer):
+    result = normalizer.normalize("kalo udh selesai, bisa dikirim skrg gak")
+    assert (result.lang, result.normalized) == ("id", "kalau sudah selesai, bisa dikirim sekarang tidak")

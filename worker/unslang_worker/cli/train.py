@@ -1,0 +1,127 @@
+"""`unslang train`: builds a pack, or extends one."""
+
+import argparse
+import os
+import re
+import sys
+import time
+from pathlib import Path
+
+from unslang.errors import OptionError
+from unslang.lexicon import Form, Label
+from unslang.pack import SHIPPED, load_pack, shipped_languages
+from unslang.training.recipe import Recipe, read_recipe
+from unslang_worker.files.entries import read_entries
+
+_SOURCES = {
+    "corpus": "labelled posts: .norm files, or sentence pairs (raw, tab, rewritten)",
+    "word_pairs": "a word, a tab and its replacement on each line",
+    "labels": "labelled word lists (docs/training.md)",
+    "text": "raw posts, one a line, for word and pair counts",
+    "vocabulary": "standard words: word lists, or Wordnet tables",
+    "names": "CoNLL files of named entities, which teach what to leave alone",
+}
+_LABELS: dict[str, Label] = {
+    "replace": "fix",
+    "word": "word",
+    "name": "name",
+    "term": "name",
+    "ignore": "slang",
+}
+_SURE = 30
+"""A reviewer's replacement counts as this many uses in a corpus."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--lang", metavar="TAG", help="the pack's language, such as de")
+    parser.add_argument(
+        "--out", metavar="DIR", type=Path, required=True, help="the folder to write the pack to"
+    )
+    for name, meaning in _SOURCES.items():
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            metavar="FILE",
+            nargs="+",
+            action="extend",
+            default=[],
+            help=meaning,
+        )
+    parser.add_argument(
+        "--decisions",
+        metavar="FILE",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="the output of `unslang dictionary export`",
+    )
+    parser.add_argument(
+        "--enchant",
+        metavar="TAG",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="Hunspell dictionaries of standard words, such as de_DE",
+    )
+    parser.add_argument(
+        "--extend", metavar="PACK", help="add to a pack: a shipped one by its language, or a folder"
+    )
+    parser.add_argument("--recipe", metavar="FILE", type=Path, help="a TOML file that names the sources")
+    parser.add_argument(
+        "--data",
+        metavar="DIR",
+        type=Path,
+        default=os.environ.get("UNSLANG_DATA", "."),
+        help="where a recipe's corpora are (default: UNSLANG_DATA, or here)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        from unslang.training.extending import extend
+        from unslang.training.sources import Sources
+        from unslang.training.trainer import Trainer
+    except ModuleNotFoundError as error:
+        raise OptionError(
+            f"training needs {error.name}; in a checkout, run: pip install '.[train]'"
+        ) from None
+    started = time.monotonic()
+
+    def progress(step: str) -> None:
+        print(f"{time.monotonic() - started:4.0f} s  {step}", file=sys.stderr)
+
+    base = (
+        load_pack(SHIPPED / args.extend if args.extend in shipped_languages() else Path(args.extend))
+        if args.extend
+        else None
+    )
+    recipe = _recipe(args, base.manifest.lang if base else None)
+    if args.out.exists() and not (args.out / "pack.json").exists() and any(args.out.iterdir()):
+        raise OptionError(f"{args.out} holds other files; give an empty folder, or a pack to replace")
+    progress("reading the files")
+    sources = Sources(recipe, _decided(args.decisions, recipe.lang))
+    pack = extend(base, sources) if base else Trainer(sources, progress).train(sources.posts)
+    version = pack.save(args.out)
+    progress(f"wrote the pack {version}; use it with --pack {args.out}")
+    return 0
+
+
+def _recipe(args: argparse.Namespace, base_lang: str | None) -> Recipe:
+    recipe = read_recipe(args.recipe, args.data) if args.recipe else Recipe(lang=base_lang or "")
+    recipe.lang = args.lang or recipe.lang
+    if not re.fullmatch(r"[a-z]{2,8}(-[A-Za-z0-9]{2,8})*", recipe.lang):
+        raise OptionError("give the pack's language as a tag: --lang de, or --lang pt-BR")
+    if base_lang and base_lang != recipe.lang:
+        raise OptionError(f"the pack to extend is for {base_lang}, not {recipe.lang}")
+    for name in (*_SOURCES, "enchant"):
+        getattr(recipe, name).extend(getattr(args, name))
+    return recipe
+
+
+def _decided(paths: list[str], lang: str) -> dict[str, Form]:
+    entries = [entry for path in paths for entry in read_entries(path) if entry.lang in (lang, "*")]
+    return {
+        entry.word: Form("fix", (entry.to.lower(),), 0, {entry.to.lower(): _SURE})
+        if entry.to
+        else Form(_LABELS[entry.action])
+        for entry in entries
+    }
