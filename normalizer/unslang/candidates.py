@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, LCSseq
 from rapidfuzz.process import extract
 
 from unslang.lexicon import ZIPF_STEPS, Standing
@@ -65,6 +65,22 @@ class Generator:
         if not self._sure_patterns or len(word) > LONGEST_WORD:
             return None
         return next(self._by_patterns(word, self._sure_patterns), None)
+
+    def plainly_drawn_from(self, short: str) -> str | None:
+        """The common word that a drawn-out one must be, unless it has a rival, as `good` has in `god`."""
+        table, squeezed = self._pack.table, squeeze(short)
+        words = [
+            word for word in self._words("=" + squeezed, 6) if LCSseq.similarity(word, short) == len(word)
+        ]
+        if (
+            len(squeezed) < 3
+            or not words
+            or table.standing[table.ids[words[0]]] < Standing.COMMON
+            or self._reading(words[0], 0) != words[0]
+        ):
+            return None
+        first, second, *_ = (*(table.frequency[table.ids[word]] for word in words), 0)
+        return words[0] if first >= max(3.5 * ZIPF_STEPS, second + ZIPF_STEPS) else None
 
     def generate(self, word: str) -> dict[str, int]:
         """Candidates for a folded word, each with the bits of the sources that found it."""
@@ -153,7 +169,7 @@ class Generator:
 
     def _by_sound(self, word: str) -> list[str]:
         if not _DIGIT.search(word):
-            return self._nearest(word, self._words("~" + sound(word), 24), 2, 1 + len(word) // 3)
+            return self._nearest(word, self._words("~" + sound(word), 24), 2, 1 + len(word) // 2)
         spellings = product(
             *(self._sounds.get(letter, letter) if letter.isdigit() else letter for letter in word)
         )

@@ -21,6 +21,7 @@ ENTITY, EDIT, REPORT, PHRASE, SITE = range(5)
 Neighbour = tuple[int, int]
 """A token as context: its row in the word table, and its shape."""
 POST_EDGE: Neighbour = (ngrams.EDGE, NOT_A_WORD)
+ANYWHERE: Neighbour = (ngrams.UNKNOWN, LOWER)
 
 Step = tuple[int, int, int, Any, Any]
 """What to do, the span within the chunk, and two arguments."""
@@ -219,7 +220,11 @@ def _is_part_of_more(word: Word, tokens: Sequence[Token], place: int) -> bool:
             joined = 0 <= far < len(tokens) and tokens[far][0] in ("word", "number", "unit")
             if (marks[0] == "*" and (joined or (near > place and len(marks) > 1))) or (
                 short
-                and (marks in _JOINERS or (near < place and marks in ":;") or (joined and marks in ".-"))
+                and (
+                    marks in _JOINERS
+                    or (near < place and marks in (":", ";", "-", "--"))
+                    or (joined and marks in ".-")
+                )
             ):
                 return True
     return False

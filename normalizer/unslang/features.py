@@ -68,7 +68,9 @@ def context_row(pack: Pack, word: str) -> int:
     return row if row < CONTEXT_WORDS else UNKNOWN
 
 
-def describe(pack: Pack, word: str, proposals: dict[str, int]) -> list[Candidate]:
+def describe(
+    pack: Pack, word: str, proposals: dict[str, int], *, long_shots: bool = False
+) -> list[Candidate]:
     """All listed `proposals` (those with sources 0), and the likeliest of the generated ones."""
     table, form = pack.table, pack.forms.get(word, _NO_FORM)
     short = shorten_runs(word)[:60]
@@ -88,7 +90,7 @@ def describe(pack: Pack, word: str, proposals: dict[str, int]) -> list[Candidate
     letters = pack.spelling.cost_of_letters(short)
     # What it costs to take the word as it stands: by its frequency if it has one, else letter by letter.
     novelty = min(letters, 120 - table.frequency[row] * 5 // 6 if table.frequency[row] else 200)
-    least = max(best - _FURTHEST_BEHIND, _LEAST_ODDS + 100 - novelty)
+    least = 0 if long_shots else max(best - _FURTHEST_BEHIND, _LEAST_ODDS + 100 - novelty)
     kept = [
         each
         for place, each in enumerate(scored)

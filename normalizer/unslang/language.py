@@ -142,18 +142,6 @@ class LanguageIdentifier:
             return ENGLISH
         return self._by_script(total, words, prior) or self._by_words(total, words, prior)
 
-    def is_english(self, word: str, lang: str | None = None) -> bool:
-        """Whether a folded word in a post in `lang` is more likely borrowed English than that language's own.
-
-        Without `lang`, or for a language in another script, English must beat every other language.
-        """
-        evidence = self._words.get(word) or self._words.get(plainer_forms(word)[0], 0)
-        english = evidence >> _BITS & _FIELD
-        if lang in self._latin and lang != UNDECIDED:
-            rival = evidence >> _BITS * (1 + self._latin.index(lang)) & _FIELD
-            return lang == ENGLISH or english - rival >= POINTS_PER_NAT
-        return english > evidence & _FIELD
-
     def _by_script(self, total: int, words: int, prior: _Prior) -> str | None:
         packed = total >> self._script_shift
         if not packed:

@@ -9,7 +9,7 @@ from typing import Self
 
 from unslang.casing import LOWER
 from unslang.choosing import rank, settle
-from unslang.chunks import Chunks
+from unslang.chunks import ANYWHERE, Chunks
 from unslang.dictionary import ANY_LANGUAGE, Dictionary, fold
 from unslang.edits import Result
 from unslang.errors import OptionError, TextTooLongError
@@ -105,7 +105,6 @@ class Normalizer:
         if reader.pack is None or not key:
             return []
         result = Result(key, key, lang, [], [], [], 1, 0, "", 0)
-        anywhere = (0, LOWER)
         site = Site(
             result,
             0,
@@ -113,9 +112,9 @@ class Normalizer:
             "word",
             reader.classifier.classify(key),
             LOWER,
-            anywhere,
-            anywhere,
-            candidates=reader.classifier.propose(key),
+            ANYWHERE,
+            ANYWHERE,
+            candidates=reader.classifier.propose(key, long_shots=True),
         )
         rank(reader.pack, [site])
         return suggestions(site)[:limit]

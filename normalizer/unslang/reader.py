@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from unslang import ngrams
 from unslang.casing import CAPITAL, LOWER, NOT_A_WORD, TITLE, UPPER, shape_of
-from unslang.chunks import CAPACITY, EDIT, ENTITY, POST_EDGE, REPORT, SITE, Chunks, Neighbour
+from unslang.chunks import ANYWHERE, CAPACITY, EDIT, ENTITY, POST_EDGE, REPORT, SITE, Chunks, Neighbour
 from unslang.edits import Edit, Entity, Result
 from unslang.features import Candidate
 from unslang.lexicon import ZIPF_STEPS
@@ -57,7 +57,11 @@ class Site(Struct, gc=False):
     @property
     def amid_capitals(self) -> bool:
         neighbours = (self.left[1], self.right[1])
-        return UPPER in neighbours and LOWER not in neighbours and TITLE not in neighbours
+        return (
+            LOWER not in neighbours
+            and TITLE not in neighbours
+            and (UPPER in neighbours or self.result.text.isupper())
+        )
 
 
 class Reader:
@@ -163,6 +167,8 @@ class Reader:
                     Entity("name" if site.kind == "word" else site.kind, site.start, site.end)
                 )
             return
+        if site.left is site.right is POST_EDGE and site.kind in WORD_KINDS and not word.settled:
+            site.left = site.right = ANYWHERE  # A word on its own is being looked up, not used.
         if word.status is UNKNOWN and site.kind in WORD_KINDS:
             site.slot = len(site.result.unknown)
             site.result.unknown.append(word.key)
@@ -216,7 +222,7 @@ def _is_a_name(pack: Pack, site: Site) -> bool:
         return len(table.words[site.left[0]]) == len(table.words[site.right[0]]) == 1
     if site.shape == TITLE:
         share = table.title_share[row]
-        if site.right[1] == TITLE:
+        if site.right[1] == TITLE and not (site.opens_sentence and 0 < share < 2 * OFTEN_A_NAME):
             return (
                 share > OFTEN_A_NAME
                 or not (share or word.settled)
@@ -227,7 +233,7 @@ def _is_a_name(pack: Pack, site: Site) -> bool:
         return (
             site.shape == UPPER and (word.status is STANDARD or len(word.key) == 2) and not site.amid_capitals
         )
-    if site.shape != UPPER or len(word.key) > 3 or site.amid_capitals or site.result.text.isupper():
+    if site.shape != UPPER or len(word.key) > 3 or site.amid_capitals:
         return False
     return (
         len(word.key) == 2

@@ -106,7 +106,7 @@ class Classifier:
         else:
             word = self._unlisted(pack, key)
         if self._ranks_every_word and not decision and not self._alphabet.isdisjoint(key):
-            word.ranked = word.listed = True
+            word.ranked, word.listed, word.settled = True, True, None
         counts = ONE_WORD if word.status is STANDARD else ONE_WORD + ONE_OOV
         word.tally = counts + (
             self.evidence(
@@ -226,6 +226,12 @@ class Classifier:
         squeezed, short = squeeze(key), shorten_runs(key)
         if len(squeezed) > 4 and len(set(squeezed)) == 2:
             return Word(key, ACCEPTED)
+        if (
+            short != key
+            and (to := self._generator.plainly_drawn_from(short))
+            and pack.manifest.conventions.allows(to)
+        ):
+            return Word(key, UNKNOWN, ranked=True, settled=Suggestion(to, "elongation", _LABEL_TRUST))
         if any(
             pack.table.standing[pack.table.ids.get(each, 0)] >= Standing.COMMON for each in (squeezed, short)
         ):
@@ -255,7 +261,7 @@ class Classifier:
             word.candidates = self.propose(word.key)
         return word.candidates
 
-    def propose(self, key: str) -> list[Candidate]:
+    def propose(self, key: str, *, long_shots: bool = False) -> list[Candidate]:
         pack = self.pack
         if pack is None:
             return []
@@ -269,7 +275,12 @@ class Classifier:
             proposals |= self._generator.generate(key)
         allows = pack.manifest.conventions.allows
         candidates = (
-            describe(pack, key, {to: sources for to, sources in proposals.items() if allows(to)})
+            describe(
+                pack,
+                key,
+                {to: sources for to, sources in proposals.items() if allows(to)},
+                long_shots=long_shots,
+            )
             if proposals
             else []
         )

@@ -115,12 +115,6 @@ def test_an_allowed_language_that_the_model_lacks_takes_what_it_cannot_place():
     assert [identify(limited, text) for text in (SWAHILI, POSTS["en"], POSTS["de"])] == ["sw", "en", "und"]
 
 
-def test_borrowed_english_is_told_from_a_languages_own_words(identifier):
-    words = ["meeting", "sorry", "the", "air", "jam", "main", "boleh", "zzqx"]
-    assert [word for word in words if identifier.is_english(word, "ms")] == words[:3]
-    assert [word for word in ["movie", "chala"] if identifier.is_english(word, "te")] == ["movie"]
-
-
 @pytest.mark.parametrize("language", ["en", "tr", "zh"])
 def test_the_longest_post_overflows_no_field(identifier, language):
     strongest = max(POSTS[language].split(), key=len)

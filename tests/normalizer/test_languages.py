@@ -41,7 +41,7 @@ def test_a_language_can_be_forced():
         ("pokok2 itu xberbuah lagi", "pokok-pokok itu tidak berbuah lagi"),
         ("camne nak tidu", "macam mana nak tidur"),
         ("jangan msk ke dalam bilik", "jangan masuk ke dalam bilik"),
-        ("harga minyak msk naik lagi", "harga minyak masak naik lagi"),
+        ("kerajaan naikkan harga minyak msk", "kerajaan naikkan harga minyak masak"),
         ("terima kasih sbb jadi tourist guide kami", "terima kasih sebab jadi tourist guide kami"),
     ],
 )

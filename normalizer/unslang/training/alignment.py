@@ -33,7 +33,7 @@ def align(raw: str, rewritten: str) -> list[tuple[str, str | None]]:
 
 def is_spelling(written: str, to: str) -> bool:
     """Short forms keep some of their letters, or are sounds; a synonym does neither."""
-    return len(written) <= 2 or not written.isalpha() or LCSseq.similarity(written, to) * 2 >= len(written)
+    return len(written) <= 3 or not written.isalpha() or LCSseq.similarity(written, to) * 2 >= len(written)
 
 
 def _cost(written: list[str], words: list[str]) -> float:
