@@ -1,7 +1,7 @@
 """Proposes standard words for a word that no list holds, from indexes built at training time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, product
 
 from rapidfuzz.distance import OSA, LCSseq
@@ -82,34 +82,39 @@ class Generator:
         first, second, *_ = (*(table.frequency[table.ids[word]] for word in words), 0)
         return words[0] if first >= max(3.5 * ZIPF_STEPS, second + ZIPF_STEPS) else None
 
-    def generate(self, word: str) -> dict[str, int]:
-        """Candidates for a folded word, each with the bits of the sources that found it."""
-        found: dict[str, int] = {}
-        short = shorten_runs(word)
-        if len(short) > LONGEST_WORD:
-            return found
-        squeezed = squeeze(short)
-        sources: list[tuple[int, Iterable[str]]] = [
-            (ELONGATION, self._words("=" + squeezed, 4) or self._laughter(squeezed)),
-            (SPLIT, self._splits(short)),
-        ]
-        if squeezed != word:
-            sources.append((VARIANT, self._through_forms(word, short, squeezed)))
+    def generate(self, words: Iterable[str]) -> dict[str, dict[str, int]]:
+        """For each folded word, its candidates, each with the bits of the sources that found it.
+
+        Each source goes through all the words before the next begins, which suits the processor's caches.
+        """
+        found: dict[str, dict[str, int]] = {word: {} for word in words}
+        short = {word: each for word in found if len(each := shorten_runs(word)) <= LONGEST_WORD}
+        squeezed = {word: squeeze(each) for word, each in short.items()}
+
+        def add(source: int, words: Iterable[str], find: Callable[[str], Iterable[str]]) -> None:
+            for word in words:
+                for candidate in find(word):
+                    if candidate != word:
+                        found[word][candidate] = found[word].get(candidate, 0) | source
+
+        stems = {word: self._words("=" + each, 4) or self._laughter(each) for word, each in squeezed.items()}
+        add(ELONGATION, short, stems.__getitem__)
+        add(SPLIT, short, lambda word: self._splits(short[word]))
+        repeating = [word for word in short if squeezed[word] != word]
+        add(VARIANT, repeating, lambda word: self._through_forms(word, short[word], squeezed[word]))
         if self._patterns:
-            sources.append((PATTERN, self._by_patterns(short, self._patterns)))
+            add(PATTERN, short, lambda word: self._by_patterns(short[word], self._patterns))
         # A word that is drawn out from a known one, or longer than nearly all, needs no wider search.
-        if (short == word or not sources[0][1]) and len(short) <= self._longest_misspelling:
-            sources += (
-                (AFFIX, self._by_affixes(short)),
-                (SOUND, self._by_sound(short)),
-                (OMISSION, self._nearest(short, self._words("-" + skeleton(squeezed), 8), 2, 5)),
-                (SPELLING, self._by_distance(short)),
-                (TRUNCATION, self._words("+" + short, 1)),
-            )
-        for source, candidates in sources:
-            for candidate in candidates:
-                found[candidate] = found.get(candidate, 0) | source
-        found.pop(word, None)
+        wider = [
+            word
+            for word, each in short.items()
+            if (each == word or not stems[word]) and len(each) <= self._longest_misspelling
+        ]
+        add(AFFIX, wider, lambda word: self._by_affixes(short[word]))
+        add(SOUND, wider, lambda word: self._by_sound(short[word]))
+        add(OMISSION, wider, lambda word: self._by_consonants(short[word], squeezed[word]))
+        add(SPELLING, wider, lambda word: self._by_distance(short[word]))
+        add(TRUNCATION, wider, lambda word: self._words("+" + short[word], 1))
         return found
 
     def _words(self, key: str, most: int) -> list[str]:
@@ -118,6 +123,8 @@ class Generator:
 
     @staticmethod
     def _nearest(word: str, words: list[str], most: int, furthest: int) -> list[str]:
+        if not words:
+            return words
         if len(words) <= most:
             return [each for each in words if OSA.distance(word, each) <= furthest]
         return [
@@ -166,6 +173,9 @@ class Generator:
             if word[:size] in beginnings:
                 restored += [beginning + word[size:] for beginning in beginnings[word[:size]]]
         return list(filter(self._pack.table.__contains__, restored))
+
+    def _by_consonants(self, word: str, squeezed: str) -> list[str]:
+        return self._nearest(word, self._words("-" + skeleton(squeezed), 8), 2, 5)
 
     def _by_sound(self, word: str) -> list[str]:
         if not _DIGIT.search(word):

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unslang.casing import CAPITAL, LOWER, TITLE, UPPER, carry
+from unslang.chunks import WORD_KINDS
 from unslang.edits import Edit, Entity
 from unslang.explanation import Suggestion
 from unslang.features import FEATURES, Candidate, in_context
 from unslang.pack import Manifest, Pack
-from unslang.reader import WORD_KINDS, Site
+from unslang.reader import Site
 from unslang.words import NAME, STANDARD, UNKNOWN
 
 _APOSTROPHES = ("'", "\N{RIGHT SINGLE QUOTATION MARK}", "\N{LEFT SINGLE QUOTATION MARK}")

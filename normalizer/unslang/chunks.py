@@ -3,8 +3,12 @@
 Nearly every chunk is a standard word and needs nothing but to be counted.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import repeat
 from typing import Any
+
+from msgspec import Struct
 
 from unslang import ngrams
 from unslang.casing import LOWER, NOT_A_WORD, TITLE, UPPER, lower, shape_of
@@ -25,14 +29,12 @@ ANYWHERE: Neighbour = (ngrams.UNKNOWN, LOWER)
 
 Step = tuple[int, int, int, Any, Any]
 """What to do, the span within the chunk, and two arguments."""
-Plan = tuple[str, int, Any, Any]
-"""The chunk between spaces, to find it by. Then the length, kind and words of the one entity that it
-starts with; or else 0, the chunk itself if a step needs its neighbours, and the steps."""
 
 CAPACITY = 80_000_000
 """Roughly in bytes, so that a few huge chunks fill a cache as many small ones do."""
 _ENTRY_SIZE = 160
 
+WORD_KINDS = ("word", "script")
 _CLOSERS = '.,!?"'
 _LINKS = frozenset(("mention", "hashtag", "url"))
 _WORDLIKE = frozenset(("number", "unit", "code", "abbreviation"))
@@ -40,8 +42,25 @@ _JOINERS = frozenset("/\\=+^|~<>&%$@#_")
 _LONGEST_INITIALISM = 5
 
 
-class Chunks(dict[str, int]):
-    """Maps a chunk to its tally, and keeps in `plans` the steps of those that have any.
+class Plan(Struct, eq=False, gc=False):
+    """What a post that holds a chunk needs done."""
+
+    chunk: str
+    length: int
+    tally: int = 0
+    steps: tuple[Step, ...] = ()
+    edges: tuple[Neighbour, Neighbour] | None = None
+
+
+def tally_of(plans: Iterable[Plan]) -> int:
+    total = 0
+    for plan in plans:
+        total += plan.tally
+    return total
+
+
+class Chunks(dict[str, Plan]):
+    """The plan of each chunk seen so far.
 
     Entries are only ever added, so threads may share it. Past `CAPACITY`, its owner starts a new one.
     """
@@ -49,10 +68,10 @@ class Chunks(dict[str, int]):
     def __init__(
         self, classifier: Classifier, phrases: Mapping[str, Phrases], *, strip_special: bool
     ) -> None:
-        self.plans: dict[str, Plan] = {}
+        self._blank: set[Plan] = set()
         self.size = 0
         self._words: dict[str, Word] = {}
-        self._edges: dict[str, tuple[Neighbour, Neighbour]] = {}
+        self._plain_tallies: dict[int, int] = {}
         self._classifier = classifier
         self._pack = classifier.pack
         self._phrases = phrases
@@ -68,54 +87,99 @@ class Chunks(dict[str, int]):
         )
 
     def word(self, key: str) -> Word:
-        word = self._words.get(key)
-        if word is None:
-            word = self._words[key] = self._classifier.classify(key)
+        if key not in self._words:
+            self._learn([key])
+        return self._words[key]
+
+    def _learn(self, keys: list[str]) -> None:
+        for word in self._classifier.classify_many(keys):
+            self._words[word.key] = word
             self.size += _ENTRY_SIZE * (8 if word.ranked else 1)
-        return word
 
-    def __missing__(self, chunk: str) -> int:
-        # A sixth of all chunks come here, which is most of a stream's cost, so the usual ones return early.
-        # `tests/normalizer/test_properties.py` checks that these shortcuts agree with `_plan`.
-        self.size += _ENTRY_SIZE + 2 * len(chunk)
-        if self._plain[self._rows.get(key := chunk.rstrip(_CLOSERS).lower(), 0)]:
-            tally = self[chunk] = ONE_WORD + (self._evidence(key, None) << EVIDENCE_SHIFT)
-            return tally
-        tokens = tokenize(chunk)
-        kind, _, end, clean = tokens[0]
-        if (
-            kind in self._links
-            and "&" not in chunk
-            and (len(tokens) == 1 or (len(tokens) == 2 and tokens[1][0] == "special"))
-        ):
-            self.plans[chunk] = (
-                f" {chunk} ",
-                end,
-                kind,
-                hashtag_words(clean[1:], self._pack) if kind == "hashtag" else None,
-            )
-            self.size += _ENTRY_SIZE
-            self[chunk] = 0
-            return 0
-        return self._plan(chunk, tokens)
+    def __missing__(self, chunk: str) -> Plan:
+        plan = Plan(chunk, len(chunk))
+        self._blank.add(plan)
+        self[chunk] = plan
+        return plan
 
-    def _plan(self, chunk: str, tokens: Sequence[Token]) -> int:
+    def plans(self, texts: Iterable[str]) -> list[list[Plan]]:
+        """For each text, the plans of its chunks."""
+        plan_of = self.__getitem__
+        posts = [[*map(plan_of, text.split())] for text in texts]
+        # A plan counts as blank until it is whole, so a thread that meets another's fills it in too, alike.
+        if blank := list(self._blank):
+            self._fill(blank)
+            self._blank.difference_update(blank)
+        return posts
+
+    def _fill(self, plans: list[Plan]) -> None:
+        """A sixth of all chunks are new, which is most of a stream's cost.
+
+        One kind of work at a time suits the processor's caches, and the usual chunks take shortcuts.
+        `tests/normalizer/test_properties.py` checks that those agree with `_plan`.
+        """
+        self.size += sum([plan.length for plan in plans]) * 2 + len(plans) * 2 * _ENTRY_SIZE
+        if not (plans := self._fill_plain_words(plans)):
+            return
+        rest = self._fill_links(plans, [tokenize(plan.chunk) for plan in plans])
+        if not rest:
+            return
+        keys = {lower(token[3]) for _, tokens in rest for token in tokens if token[0] in WORD_KINDS}
+        self._learn(list(keys.difference(self._words)))
+        for plan, tokens in rest:
+            self._plan(plan, tokens)
+
+    def _fill_plain_words(self, plans: list[Plan]) -> list[Plan]:
+        """Returns the other plans."""
+        keys = [plan.chunk.rstrip(_CLOSERS).lower() for plan in plans]
+        # Look-ups that miss the processor's cache overlap when nothing comes between them.
+        rows = list(map(self._rows.get, keys, repeat(0)))
+        plain, tallies, rest = self._plain, self._plain_tallies, []
+        for plan, key, row in zip(plans, keys, rows, strict=True):
+            if not plain[row]:
+                rest.append(plan)
+            elif tally := tallies.get(row):
+                plan.tally = tally
+            else:
+                plan.tally = tallies[row] = ONE_WORD + (self._evidence(key, None) << EVIDENCE_SHIFT)
+        return rest
+
+    def _fill_links(
+        self, plans: list[Plan], all_tokens: list[Sequence[Token]]
+    ) -> list[tuple[Plan, Sequence[Token]]]:
+        """Returns the other plans, with their tokens."""
+        rest, hashtags = [], []
+        for plan, tokens in zip(plans, all_tokens, strict=True):
+            kind, _, end, clean = tokens[0]
+            if (
+                kind not in self._links
+                or "&" in plan.chunk
+                or (len(tokens) > 1 and (len(tokens) > 2 or tokens[1][0] != "special"))
+            ):
+                rest.append((plan, tokens))
+            elif kind == "hashtag":
+                hashtags.append((plan, end, clean[1:]))
+            else:
+                plan.steps = _entity_alone(kind, end)
+        for plan, end, tag in hashtags:
+            plan.steps = ((ENTITY, 0, end, "hashtag", hashtag_words(tag, self._pack)),)
+        return rest
+
+    def _plan(self, plan: Plan, tokens: Sequence[Token]) -> None:
+        chunk = plan.chunk
         steps: list[Step] = []
         tally = 0
-        contextual = False
         for place, (kind, start, end, clean) in enumerate(tokens):
             key = clean.lower() if clean.isascii() else lower(clean)
             if key in self._phrases:
                 steps.append((PHRASE, start, end, self._phrases[key], None))
-                contextual = True
             if kind == "word" or kind == "script":
                 word = self._words.get(key) or self.word(key)
-                tally += word.tally
+                tally = tally + word.tally if tally else word.tally
                 if (word.status is not STANDARD or word.ranked) and (
                     step := self._word_step(word, tokens, place)
                 ):
                     steps.append(step)
-                    contextual |= step[0] == SITE
             elif kind == "special" or kind == "space":
                 if self._strip_special and kind == "special":
                     steps.append((EDIT, start, end, "", "strip"))
@@ -124,20 +188,14 @@ class Chunks(dict[str, int]):
                 steps.append((ENTITY, start, end, kind, hashtag_words(clean[1:], self._pack)))
             elif kind in _WORDLIKE and self._may_be_a_word(key, tokens):
                 steps.append((SITE, start, end, self.word(key), (shape_of(clean), None, None, kind)))
-                contextual = True
             elif kind != "fragment":
                 steps.append((ENTITY, start, end, kind, None))
             if clean is not chunk and clean != chunk[start:end]:
                 steps.append(
                     (EDIT, start, end, clean, "html" if "&" in chunk[start:end] else "curly-apostrophe")
                 )
-        if len(steps) == 1 and steps[0][:2] == (ENTITY, 0):
-            self.plans[chunk] = (f" {chunk} ", *steps[0][2:])
-        elif steps:
-            self.plans[chunk] = (f" {chunk} ", 0, chunk if contextual else None, steps)
-        self.size += 2 * _ENTRY_SIZE * len(steps)
-        self[chunk] = tally
-        return tally
+        plan.tally, plan.steps = tally, tuple(steps)
+        self.size += _ENTRY_SIZE * len(steps)
 
     def _may_be_a_word(self, key: str, tokens: Sequence[Token]) -> bool:
         """A number or code that is also a short form: `2`, `10q`."""
@@ -172,16 +230,16 @@ class Chunks(dict[str, int]):
             return ENTITY, start, end, "term", None
         return (REPORT, start, end, word.key, None) if status is UNKNOWN else None
 
-    def edges(self, chunk: str) -> tuple[Neighbour, Neighbour]:
+    def edges(self, plan: Plan) -> tuple[Neighbour, Neighbour]:
         """The chunk as the neighbour of what is before it, and of what is after."""
-        edges = self._edges.get(chunk)
+        edges = plan.edges
         if edges is None:
-            tokens = tokenize(chunk)
+            tokens = tokenize(plan.chunk)
             edges = self._neighbours(tokens[0])
             if len(tokens) > 1:
                 edges = (edges[0], self._neighbours(tokens[-1])[1])
-            self._edges[chunk] = edges
-            self.size += 3 * _ENTRY_SIZE
+            plan.edges = edges
+            self.size += 2 * _ENTRY_SIZE
         return edges
 
     def _neighbours(self, token: Token) -> tuple[Neighbour, Neighbour]:
@@ -194,6 +252,12 @@ class Chunks(dict[str, int]):
         form = self._pack.forms.get(key)
         words = ((form and form.usual_reading) or key).lower().split(" ")
         return (context_row(self._pack, words[0]), shape), (context_row(self._pack, words[-1]), shape)
+
+
+@lru_cache(maxsize=256)
+def _entity_alone(kind: str, end: int) -> tuple[Step]:
+    """Links and mentions of one length share their steps."""
+    return ((ENTITY, 0, end, kind, None),)
 
 
 def _is_written_as_a_name(text: str, shape: int) -> bool:

@@ -50,6 +50,8 @@ _SOURCE_BITS = [
     bytes(sources >> place & 1 for place in range(len(SOURCES))) for sources in range(1 << len(SOURCES))
 ]
 _NO_FORM = Form()
+_RULES = {"variant": "short-form", "affix": "spelling"}
+"""For the sources whose rule has another name."""
 
 
 class Candidate(Struct, frozen=True, gc=False):
@@ -64,30 +66,57 @@ class Candidate(Struct, frozen=True, gc=False):
 
 
 def context_row(pack: Pack, word: str) -> int:
-    row = pack.table.ids.get(word, UNKNOWN)
+    return _paired(pack.table.ids.get(word, UNKNOWN))
+
+
+def _paired(row: int) -> int:
     return row if row < CONTEXT_WORDS else UNKNOWN
 
 
+_Scored = tuple[int, str, int, int, int, list[int], int]
+"""The channel's score, the text, its sources, its edits' total and worst cost, its rows, and the rarest."""
+
+
 def describe(
-    pack: Pack, word: str, proposals: dict[str, int], *, long_shots: bool = False
-) -> list[Candidate]:
-    """All listed `proposals` (those with sources 0), and the likeliest of the generated ones."""
-    table, form = pack.table, pack.forms.get(word, _NO_FORM)
-    short = shorten_runs(word)[:60]
+    pack: Pack, proposals: Sequence[tuple[str, dict[str, int]]], *, long_shots: bool = False
+) -> list[list[Candidate]]:
+    """For each word, all its listed proposals (those with sources 0), and the likeliest generated ones."""
+    shorts = [shorten_runs(word)[:60] for word, _ in proposals]
+    scores = [_scored(pack, short, own) for short, (_, own) in zip(shorts, proposals, strict=True)]
+    letter_costs = [
+        pack.spelling.cost_of_letters(short) if scored else 0
+        for short, scored in zip(shorts, scores, strict=True)
+    ]
+    return [
+        _described(pack, word, short, scored, letters, long_shots) if scored else []
+        for (word, _), short, scored, letters in zip(proposals, shorts, scores, letter_costs, strict=True)
+    ]
+
+
+def _scored(pack: Pack, short: str, proposals: dict[str, int]) -> list[_Scored]:
+    """Best first."""
+    table = pack.table
     scored = []
     for to, sources in proposals.items():
         cost, worst = pack.spelling.cost_of_edits(to, short)
-        rows = [table.ids.get(part, UNKNOWN) for part in to.split(" ")]
-        rarest = min(rows, key=table.frequency.__getitem__)
+        if " " in to:
+            rows = [table.ids.get(part, UNKNOWN) for part in to.split(" ")]
+            rarest = min(rows, key=table.frequency.__getitem__)
+        else:
+            rows = [rarest := table.ids.get(to, UNKNOWN)]
         # The noisy channel, in quarter bits: how common the candidate is, less the cost of writing it so.
         channel = 128 + table.frequency[rarest] * 5 // 6 - cost - 16 * (len(rows) - 1)
         scored.append((channel, to, sources, cost, worst, rows, rarest))
-    if not scored:
-        return []
     scored.sort(reverse=True)
+    return scored
+
+
+def _described(
+    pack: Pack, word: str, short: str, scored: list[_Scored], letters: int, long_shots: bool
+) -> list[Candidate]:
+    table, form = pack.table, pack.forms.get(word, _NO_FORM)
     best, runner_up = scored[0][0], scored[1][0] if len(scored) > 1 else 0
     row = table.ids.get(word, UNKNOWN)
-    letters = pack.spelling.cost_of_letters(short)
     # What it costs to take the word as it stands: by its frequency if it has one, else letter by letter.
     novelty = min(letters, 120 - table.frequency[row] * 5 // 6 if table.frequency[row] else 200)
     least = 0 if long_shots else max(best - _FURTHEST_BEHIND, _LEAST_ODDS + 100 - novelty)
@@ -107,6 +136,7 @@ def describe(
     shared = _bytes(
         (*_word_features(pack, word, short, squeezed, form), letters // (len(short) + 1), len(scored), ending)
     )
+    own_row = NUMBER if word.isdigit() else _paired(row)
     candidates = []
     for channel, to, sources, cost, worst, rows, rarest in kept:
         count = form.changes.get(to, 0)
@@ -141,19 +171,14 @@ def describe(
             0,
         )
         features = shared + _bytes(listed) + _SOURCE_BITS[sources] + _bytes(measured)
-        pair_rows = [
-            each if each < CONTEXT_WORDS else UNKNOWN
-            for each in (NUMBER if word.isdigit() else row, rows[0], rows[-1])
-        ]
-        candidates.append(
-            Candidate(to, rule_of(word, to, sources), features, (pair_rows[0], pair_rows[1], pair_rows[2]))
-        )
+        pair_rows = (own_row, _paired(rows[0]), _paired(rows[-1]))
+        candidates.append(Candidate(to, rule_of(word, to, sources), features, pair_rows))
     return candidates
 
 
 def describe_cases(pack: Pack, word: str) -> list[Candidate]:
     """The word itself in lower case, with a capital, and in capitals."""
-    [itself] = describe(pack, word, {word: 0})
+    [[itself]] = describe(pack, [(word, {word: 0})])
     return [
         Candidate(word, "case", itself.features[:-1] + bytes([shape + 1]), itself.rows, shape)
         for shape in (LOWER, TITLE, UPPER)
@@ -165,7 +190,7 @@ def _word_features(pack: Pack, word: str, short: str, squeezed: str, form: Form)
     row = table.ids.get(word, UNKNOWN)
     changed = sum(form.changes.values())
     vowel_runs = list(map(len, _VOWEL_RUNS.findall(short)))
-    digits = sum(map(str.isdigit, short))
+    digits = 0 if short.isalpha() else sum(map(str.isdigit, short))
     return (
         LABEL_CODES[form.label],
         min(form.kept, _ENOUGH),
@@ -204,7 +229,7 @@ def rule_of(word: str, to: str, sources: int) -> str:
     if sources & ELONGATION or (not sources and squeeze(to) == squeeze(word)):
         return "elongation" if len(to) < len(word) else "spelling"
     source = SOURCES[(sources & -sources).bit_length() - 1] if sources else "variant"
-    return {"variant": "short-form", "affix": "spelling"}.get(source, source)
+    return _RULES.get(source, source)
 
 
 def in_context(

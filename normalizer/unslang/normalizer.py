@@ -9,7 +9,7 @@ from typing import Self
 
 from unslang.casing import LOWER
 from unslang.choosing import rank, settle
-from unslang.chunks import ANYWHERE, Chunks
+from unslang.chunks import ANYWHERE, Plan, tally_of
 from unslang.dictionary import ANY_LANGUAGE, Dictionary, fold
 from unslang.edits import Result
 from unslang.errors import OptionError, TextTooLongError
@@ -114,7 +114,7 @@ class Normalizer:
             LOWER,
             ANYWHERE,
             ANYWHERE,
-            candidates=reader.classifier.propose(key, long_shots=True),
+            candidates=reader.classifier.propose([key], long_shots=True)[0],
         )
         rank(reader.pack, [site])
         return suggestions(site)[:limit]
@@ -146,33 +146,31 @@ class Normalizer:
         """
         first = self._reader(self._first_lang)
         cache = first.cache()
-        chunks = list(map(str.split, texts))
-        tally_of = cache.__getitem__
-        tallies = [sum(map(tally_of, post)) for post in chunks]
-        langs = self._identify(cache, chunks, tallies, hints)
+        posts = cache.plans(texts)
+        tallies = list(map(tally_of, posts))
+        langs = self._identify(posts, tallies, hints)
         sites: dict[Reader, list[Site]] = {first: []}
         first_lang, first_sites, read = self._first_lang, sites[first], first.read
         results = []
-        for text, post, tally, lang in zip(texts, chunks, tallies, langs, strict=True):
+        for text, post, tally, lang in zip(texts, posts, tallies, langs, strict=True):
             if lang == first_lang:
                 results.append(read(cache, text, post, tally, lang, first_sites))
             else:
                 reader = self._reader(lang)
                 own = reader.cache()
-                results.append(
-                    reader.read(
-                        own, text, post, sum(map(own.__getitem__, post)), lang, sites.setdefault(reader, [])
-                    )
-                )
+                [plans] = own.plans([text])
+                group = sites.setdefault(reader, [])
+                results.append(reader.read(own, text, plans, tally_of(plans), lang, group))
         for reader, group in sites.items():
-            reader.find_candidates(group)
+            if group:
+                reader.find_candidates(group)
         return results, sites
 
     def _identify(
-        self, cache: Chunks, chunks: list[list[str]], tallies: list[int], hints: Sequence[str | None]
+        self, posts: list[list[Plan]], tallies: list[int], hints: Sequence[str | None]
     ) -> list[str]:
         if self._identifier is None:
-            return [self._first_lang] * len(chunks)
+            return [self._first_lang] * len(posts)
         decide, usual = self._identifier.decide, self._usual_hint
         langs = [
             decide(tally >> EVIDENCE_SHIFT, tally & COUNT_MASK, hint or usual)
@@ -181,7 +179,7 @@ class Normalizer:
         for place, lang in enumerate(langs):
             if lang != ENGLISH and lang not in SCRIPT_LANGUAGES:
                 # Names are foreign in any post, so English gets a second look without capitalized words.
-                rest = sum([cache[chunk] for chunk in chunks[place] if not chunk[0].isupper()])
+                rest = tally_of([plan for plan in posts[place] if not plan.chunk[0].isupper()])
                 words, all_words = rest & COUNT_MASK, tallies[place] & COUNT_MASK
                 if words < all_words <= 2 * words and decide(rest >> EVIDENCE_SHIFT, words, lang) == ENGLISH:
                     langs[place] = ENGLISH
@@ -196,6 +194,8 @@ class Normalizer:
             )
         results, sites = self.read(texts, hints)
         for reader, group in sites.items():
+            if not group:
+                continue
             if reader.pack:
                 rank(reader.pack, group)
             manifest = reader.pack.manifest if reader.pack else Manifest(lang=UNDECIDED)

@@ -10,6 +10,9 @@ SCALE = 1 << 16
 """Leaf values are log-odds, times this."""
 
 _ROWS_AT_ONCE = 24
+_STEPS = 1000
+_STEP_STARTS = np.array([math.ceil(SCALE * math.log(k / (2 * _STEPS - k))) for k in range(1, 2 * _STEPS, 2)])
+"""The least total whose probability rounds to each thousandth."""
 
 
 class Ranker:
@@ -29,11 +32,12 @@ class Ranker:
     def confidences(self, rows: NDArray[np.uint8]) -> list[float]:
         """For each row, the probability that its candidate is the right replacement."""
         mask_rows = self.bins.take(rows + self._feature_starts).T
-        totals: list[int] = []
+        totals = np.empty(len(rows), np.int64)
         # In blocks that fit the processor's cache.
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             masks = self.masks.take(mask_rows[:, start : start + _ROWS_AT_ONCE], axis=0)
             possible = np.bitwise_and.reduce(masks, axis=0)
             reached = np.bitwise_count(possible ^ (possible - np.uint16(1))) + self._tree_starts
-            totals += self.leaves.take(reached).sum(axis=1).tolist()
-        return [round(1 / (1 + math.exp(-total / SCALE)), 3) for total in totals]
+            self.leaves.take(reached).sum(axis=1, out=totals[start : start + _ROWS_AT_ONCE])
+        confidences: list[float] = (_STEP_STARTS.searchsorted(totals, "right") / _STEPS).tolist()
+        return confidences

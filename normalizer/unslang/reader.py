@@ -1,13 +1,24 @@
 """Takes a post in one language through the filter layers, and leaves the words that need a decision."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
 from unslang import ngrams
 from unslang.casing import CAPITAL, LOWER, NOT_A_WORD, TITLE, UPPER, shape_of
-from unslang.chunks import ANYWHERE, CAPACITY, EDIT, ENTITY, POST_EDGE, REPORT, SITE, Chunks, Neighbour
+from unslang.chunks import (
+    ANYWHERE,
+    CAPACITY,
+    EDIT,
+    ENTITY,
+    POST_EDGE,
+    REPORT,
+    SITE,
+    WORD_KINDS,
+    Chunks,
+    Neighbour,
+    Plan,
+)
 from unslang.edits import Edit, Entity, Result
 from unslang.features import Candidate
 from unslang.lexicon import ZIPF_STEPS
@@ -27,8 +38,6 @@ from unslang.words import (
     Word,
 )
 
-WORD_KINDS = ("word", "script")
-_WHITE_SPACE = re.compile(r"\s")
 _OPENERS = (ngrams.EDGE, ngrams.STOP, ngrams.MENTION)
 
 
@@ -87,16 +96,15 @@ class Reader:
         return cache
 
     def find_candidates(self, sites: Sequence[Site]) -> None:
+        sites = [site for site in sites if not site.word.settled]
+        self.classifier.find_candidates([site.word for site in sites])
         for site in sites:
-            if not (word := site.word).settled:
-                site.candidates = word.candidates or self.classifier.candidates(word)
+            site.candidates = site.word.candidates or ()
 
     def read(
-        self, cache: Chunks, text: str, chunks: list[str], tally: int, lang: str, sites: list[Site]
+        self, cache: Chunks, text: str, plans: list[Plan], tally: int, lang: str, sites: list[Site]
     ) -> Result:
-        """The post's result so far; its undecided words go to `sites`. `cache` has seen the chunks."""
-        # Where a chunk between spaces is found in this is where it starts in the text.
-        spaced = f" {text} " if text.isprintable() else f" {_WHITE_SPACE.sub(' ', text)} "
+        """The post's result so far; its undecided words go to `sites`. The plans are from `cache`."""
         edits: list[Edit] = []
         entities: list[Entity] = []
         unknown: list[str] = []
@@ -112,51 +120,46 @@ class Reader:
             self._pack_version,
             self._dictionary_version,
         )
-        at = index = -1
-        covered = 0
-        for needle, size, detail, steps in filter(None, map(cache.plans.get, chunks)):
-            at = spaced.find(needle, at + 1)
-            if size:
-                if at >= covered:
-                    entities.append(Entity(detail, at, at + size, steps))
+        single_spaced = text.isprintable() and "  " not in text and text[:1] != " "
+        covered = after = 0
+        for index, plan in enumerate(plans):
+            at = after if single_spaced else text.find(plan.chunk, after)
+            after = at + plan.length + 1
+            if not plan.steps:
                 continue
-            if detail:
-                index = chunks.index(detail, index + 1)
-            for action, start, end, first, second in steps:
+            for action, start, end, first, second in plan.steps:
                 start += at
                 end += at
                 if action == EDIT:
                     edits.append(Edit(start, end, first, second, 1.0))
                 elif start < covered:
                     continue
+                elif action == ENTITY:
+                    entities.append(Entity(first, start, end, second))
                 elif action == SITE:
                     shape, left, right, kind = second
-                    if shape == TITLE and not first.listed and _is_within_a_sentence(spaced, start, first):
+                    if shape == TITLE and not first.listed and _is_within_a_sentence(text, start, first):
                         entities.append(Entity("name", start, end))
                         continue
                     if shape == LOWER and first.settled:
                         left = right = POST_EDGE  # They would change nothing.
-                    left = left or (cache.edges(chunks[index - 1])[1] if index else POST_EDGE)
+                    left = left or (cache.edges(plans[index - 1])[1] if index else POST_EDGE)
                     closes = False
                     if not right:
                         right, last = (
-                            cache.edges(chunks[index + 1])
-                            if index + 1 < len(chunks)
+                            cache.edges(plans[index + 1])
+                            if index + 1 < len(plans)
                             else (POST_EDGE, POST_EDGE)
                         )
                         closes = right[1] != NOT_A_WORD and (
-                            index + 2 == len(chunks) or last[0] in ngrams.CLOSERS
+                            index + 2 == len(plans) or last[0] in ngrams.CLOSERS
                         )
                     self._add_site(Site(result, start, end, kind, first, shape, left, right, closes), sites)
-                elif action == ENTITY:
-                    entities.append(Entity(first, start, end, second))
                 elif action == REPORT:
                     unknown.append(first)
                 elif found := first.match(text, start, end):
                     covered = found[1]
-                    self._add_phrase(
-                        cache, result, cache.word(found[0]), start, covered, chunks, index, sites
-                    )
+                    self._add_phrase(cache, result, cache.word(found[0]), start, covered, plans, index, sites)
         return result
 
     def _add_site(self, site: Site, sites: list[Site]) -> None:
@@ -181,7 +184,7 @@ class Reader:
         word: Word,
         start: int,
         end: int,
-        chunks: list[str],
+        plans: list[Plan],
         index: int,
         sites: list[Site],
     ) -> None:
@@ -190,16 +193,17 @@ class Reader:
         elif word.ranked:
             written = result.text[start:end]
             after = index + len(written.split())
-            left = cache.edges(chunks[index - 1])[1] if index else POST_EDGE
-            right = cache.edges(chunks[after])[0] if after < len(chunks) else POST_EDGE
+            left = cache.edges(plans[index - 1])[1] if index else POST_EDGE
+            right = cache.edges(plans[after])[0] if after < len(plans) else POST_EDGE
             self._add_site(Site(result, start, end, "phrase", word, shape_of(written), left, right), sites)
 
 
-def _is_within_a_sentence(spaced: str, start: int, word: Word) -> bool:
+def _is_within_a_sentence(text: str, start: int, word: Word) -> bool:
     """There, a capital on a word that nobody listed marks a name, unless the word is drawn out."""
     return (
-        start > 0
-        and spaced[start - 1] not in ".!? "
+        start > 1
+        and text[start - 2] not in ".!?"
+        and not text[start - 2].isspace()
         and (len(word.key) < 5 or shorten_runs(word.key) == word.key)
     )
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import repeat
 from operator import add
 
 from doublemetaphone import doublemetaphone
@@ -60,14 +61,15 @@ def edits(standard: str, written: str) -> Iterator[tuple[str, str, str, str]]:
     standard, written = f"^{standard}$", f"^{written}$"
     start = start_written = 0
     for block in Levenshtein.editops(standard, written).as_matching_blocks():
-        if start < block.a or start_written < block.b:
+        end, end_written, size = block.a, block.b, block.size
+        if start < end or start_written < end_written:
             yield (
                 standard[start - 1 : start],
-                standard[start : block.a],
-                written[start_written : block.b],
-                standard[block.a : block.a + 1],
+                standard[start:end],
+                written[start_written:end_written],
+                standard[end : end + 1],
             )
-        start, start_written = block.a + block.size, block.b + block.size
+        start, start_written = end + size, end_written + size
 
 
 def edit_keys(before: str, standard: str, written: str, after: str) -> tuple[str, str]:
@@ -102,8 +104,7 @@ class Spelling(Struct, frozen=True):
 
     def cost_of_letters(self, word: str) -> int:
         """How unlike a standard word this is."""
-        known = self.letter_costs.get
-        return sum([known(letters, 12 * COST_STEPS) for letters in trigrams(word)])
+        return sum(map(self.letter_costs.get, trigrams(word), repeat(12 * COST_STEPS)))
 
 
 def trigrams(word: str) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Layer 3 and the dictionary: what kind of word is this, and may it be replaced?"""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from itertools import chain
 from operator import eq
@@ -87,6 +87,16 @@ class Classifier:
             self._vocabulary = Vocabulary(pack.table, live)
             self._alphabet = frozenset(pack.manifest.alphabet + "0123456789'-")
 
+    def classify_many(self, keys: Sequence[str]) -> list[Word]:
+        """As `classify`, and with their tallies."""
+        words = list(map(self.classify, keys))
+        for word in words:
+            settled = word.settled
+            reading = settled.to if settled and settled.rule != "acronym" and not word.decided else None
+            counts = ONE_WORD if word.status is STANDARD else ONE_WORD + ONE_OOV
+            word.tally = counts + (self.evidence(word.key, reading) << EVIDENCE_SHIFT)
+        return words
+
     def classify(self, key: str) -> Word:
         pack = self.pack
         if decision := self.decisions.get(key):
@@ -107,16 +117,6 @@ class Classifier:
             word = self._unlisted(pack, key)
         if self._ranks_every_word and not decision and not self._alphabet.isdisjoint(key):
             word.ranked, word.listed, word.settled = True, True, None
-        counts = ONE_WORD if word.status is STANDARD else ONE_WORD + ONE_OOV
-        word.tally = counts + (
-            self.evidence(
-                key,
-                word.settled.to
-                if word.settled and word.settled.rule != "acronym" and not word.decided
-                else None,
-            )
-            << EVIDENCE_SHIFT
-        )
         return word
 
     def plain_words(self, special: Iterable[str]) -> bytearray:
@@ -255,33 +255,41 @@ class Classifier:
                 )
         return None
 
-    def candidates(self, word: Word) -> list[Candidate]:
+    def find_candidates(self, words: Iterable[Word]) -> None:
         """Found when first asked for: most words are settled without."""
-        if word.candidates is None:
-            word.candidates = self.propose(word.key)
-        return word.candidates
+        if new := [word for word in words if word.candidates is None]:
+            keys = list(dict.fromkeys([word.key for word in new]))
+            found = dict(zip(keys, self.propose(keys), strict=True))
+            for word in new:
+                word.candidates = found[word.key]
 
-    def propose(self, key: str, *, long_shots: bool = False) -> list[Candidate]:
+    def propose(self, keys: Sequence[str], *, long_shots: bool = False) -> list[list[Candidate]]:
+        """The candidates of each word."""
         pack = self.pack
         if pack is None:
-            return []
-        form = pack.forms.get(key, Form())
-        # A reading that the corpus has once in fifty times would never win.
-        rare = sum(form.changes.values()) // 50
-        proposals = dict.fromkeys(
-            (*form.readings, *(to for to, times in form.changes.items() if times > rare)), 0
+            return [[] for _ in keys]
+        generated = self._generator.generate([key for key in keys if self._needs_generating(pack, key)])
+        proposals = [(key, self._proposals(pack, key, generated.get(key, {}))) for key in keys]
+        found = describe(pack, proposals, long_shots=long_shots)
+        if pack.manifest.recases:
+            for key, candidates in zip(keys, found, strict=True):
+                candidates += describe_cases(pack, key)
+        return found
+
+    @staticmethod
+    def _needs_generating(pack: Pack, key: str) -> bool:
+        form = pack.forms.get(key)
+        return " " not in key and (
+            pack.manifest.open_vocabulary or not ((form and form.readings) or key in pack.table)
         )
-        if " " not in key and (pack.manifest.open_vocabulary or not (form.readings or key in pack.table)):
-            proposals |= self._generator.generate(key)
+
+    @staticmethod
+    def _proposals(pack: Pack, key: str, proposals: dict[str, int]) -> dict[str, int]:
+        """The generated proposals, with the listed ones and without the forbidden ones."""
+        if form := pack.forms.get(key):
+            # A reading that the corpus has once in fifty times would never win.
+            rare = sum(form.changes.values()) // 50
+            usual = [to for to, times in form.changes.items() if times > rare]
+            proposals = dict.fromkeys((*form.readings, *usual), 0) | proposals
         allows = pack.manifest.conventions.allows
-        candidates = (
-            describe(
-                pack,
-                key,
-                {to: sources for to, sources in proposals.items() if allows(to)},
-                long_shots=long_shots,
-            )
-            if proposals
-            else []
-        )
-        return candidates + describe_cases(pack, key) if pack.manifest.recases else candidates
+        return {to: sources for to, sources in proposals.items() if allows(to)}
