@@ -75,7 +75,7 @@ def test_acronyms_are_spelled_out_on_request():
         normalizer.normalize("btw idk where the ATM is").normalized
         == "by the way i don't know where the ATM is"
     )
-    assert normalizer.normalize("BTW it rains").normalized == "By the way it rains"
+    assert normalizer.normalize("BTW it rains lol").normalized == "By the way it rains lol"
 
 
 def test_no_replacement_of_any_listed_or_damaged_word_is_a_slur(normalizer):
