@@ -118,7 +118,7 @@ class Chunks(dict[str, Plan]):
         One kind of work at a time suits the processor's caches, and the usual chunks take shortcuts.
         `tests/normalizer/test_properties.py` checks that those agree with `_plan`.
         """
-        self.size += sum([plan.length for plan in plans]) * 2 + len(plans) * 2 * _ENTRY_SIZE
+        self.size += sum([plan.length for plan in plans]) * 2 + len(plans) * _ENTRY_SIZE
         if not (plans := self._fill_plain_words(plans)):
             return
         rest = self._fill_links(plans, [tokenize(plan.chunk) for plan in plans])

@@ -149,7 +149,9 @@ def load_pack(folder: Path) -> Pack:
         return msgspec.json.decode((folder / f"{name}.json").read_bytes(), type=kind)
 
     try:
-        table = WordTable((folder / "words.txt").read_text("utf-8").split("\n"), array("stats"))
+        # A tuple, because the garbage collector would go through a list at every full collection.
+        words = tuple((folder / "words.txt").read_text("utf-8").split("\n"))
+        table = WordTable(words, array("stats"))
         if len(table.words) != len(table.stats):
             raise ValueError("words.txt and stats.npy differ in length")
         clusters = table.stats[:, Stat.CLUSTER].copy()

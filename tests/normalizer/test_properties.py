@@ -107,7 +107,7 @@ def test_threads_may_share_a_normalizer_whose_cache_keeps_filling(normalizer, mo
 )
 def test_the_shortcuts_for_common_chunks_agree_with_the_general_way(normalizer, core, marks):
     chunk = core + marks
-    quick, general = (normalizer.with_dictionary(Dictionary())._reader("en").cache() for _ in range(2))
+    quick, general = (normalizer.with_dictionary(Dictionary())._engine.reader("en").cache() for _ in range(2))
     [[plan]], expected = quick.plans([chunk]), general[chunk]
     general._plan(expected, tokenize(chunk))
     assert (plan.tally, plan.steps) == (expected.tally, expected.steps)
