@@ -86,7 +86,7 @@ services:
     <<: *service
     image: redis:7.4.7-alpine
     user: redis
-    # Saved, so that after a reboot no worker finds the dictionary empty before the review service is up.
+    # Saved, so that the queue survives a reboot, and workers need not wait for the review service.
     command: [redis-server, /etc/unslang/credentials/redis.conf, --port, "6379",
               --dir, /data, --save, "60", "1", --maxmemory, 512mb]
     volumes:
@@ -107,6 +107,7 @@ services:
       <<: *settings
       UNSLANG_DELIVERY: ${UNSLANG_DELIVERY:-at-least-once}
       UNSLANG_METRICS_PORT: "9108"
+      UNSLANG_WAIT_FOR_DICTIONARY: "true"
     volumes: ["credentials:/etc/unslang/credentials:ro"]
     stop_grace_period: 15s
     depends_on:

@@ -1,4 +1,4 @@
-# Saved to a volume, so that no worker finds the dictionary empty while the review pod is away too.
+# Saved to a volume, so that the queue survives a restart, and new workers need not wait for the review pod.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:

@@ -44,6 +44,7 @@ spec:
               valueFrom:
                 secretKeyRef: {name: unslang, key: redis-password}
             - {name: UNSLANG_METRICS_PORT, value: "9108"}
+            - {name: UNSLANG_WAIT_FOR_DICTIONARY, value: "true"}
             # Long enough for a pod to be replaced. A pod that is gone for good holds its partitions as long.
             - {name: UNSLANG_SESSION_TIMEOUT, value: "45"}
           ports:

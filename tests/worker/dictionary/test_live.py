@@ -38,6 +38,23 @@ def test_an_empty_redis_is_version_zero_unless_told_to_wait(settings):
         assert english(waiting.dictionary) == {"a": "1"}
 
 
+def test_a_first_install_without_decisions_releases_waiting_workers(settings):
+    with LiveDictionary(with_settings(settings, wait_for_dictionary=True)) as waiting:
+        sync(settings)
+        assert waiting.wait_ready(30)
+        assert waiting.dictionary.version == 0
+        decide(settings, replace("a", "1"))
+        eventually(lambda: english(waiting.dictionary) == {"a": "1"})
+
+
+def test_an_empty_store_is_published_by_a_server_but_not_by_a_passing_command(settings, client):
+    with open_decisions(settings) as decisions:
+        assert not client.exists(key(settings))
+        decisions.keep_in_sync()
+        for _ in range(2):
+            eventually(lambda: client.delete(key(settings)))
+
+
 def test_small_changes_arrive_without_a_reload_and_share_other_languages(settings):
     decide(settings, replace("a", "1"), replace("x", "y", "ms"))
     with LiveDictionary(settings) as live:

@@ -50,9 +50,15 @@ class Decisions:
     def sync(self, *, verify: bool = False) -> None:
         """Update Redis, if there is one. A failure is left in `problem`."""
         if self.queue is not None:
+            # A command run in the wrong folder has an empty store too, and must not release waiting workers.
+            deliberate = verify or self._thread is not None
             try:
                 self.published = synchronize(
-                    self.store, Cache(self.queue.connection), self.queue, verify=verify
+                    self.store,
+                    Cache(self.queue.connection),
+                    self.queue,
+                    verify=verify,
+                    publish_empty=deliberate,
                 )
                 self.problem = None
             except UnslangError as error:

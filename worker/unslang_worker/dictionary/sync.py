@@ -12,16 +12,21 @@ from unslang_worker.dictionary.store import Store
 _ATTEMPTS = 50
 
 
-def synchronize(store: Store, cache: Cache, queue: ReviewQueue, *, verify: bool = False) -> int:
-    """Return the version that both then hold. With `verify`, read every entry and mend what is bad."""
+def synchronize(
+    store: Store, cache: Cache, queue: ReviewQueue, *, verify: bool = False, publish_empty: bool = False
+) -> int:
+    """Return the version that both then hold. With `verify`, read every entry and mend what is bad.
+
+    With `publish_empty`, a store without decisions tells an empty Redis so, and waiting workers start.
+    """
     for _ in range(_ATTEMPTS):
-        version = _attempt(store, cache, queue, verify)
+        version = _attempt(store, cache, queue, verify, publish_empty)
         if version is not None:
             return version
     raise RedisUnavailableError("the dictionary in Redis keeps changing under us; try again")
 
 
-def _attempt(store: Store, cache: Cache, queue: ReviewQueue, verify: bool) -> int | None:
+def _attempt(store: Store, cache: Cache, queue: ReviewQueue, verify: bool, publish_empty: bool) -> int | None:
     """None if another process wrote to Redis meanwhile."""
     glance = cache.glance()
     sound = glance.whole
@@ -35,7 +40,7 @@ def _attempt(store: Store, cache: Cache, queue: ReviewQueue, verify: bool) -> in
         elif verify and glance.head and sound:
             sound = _agrees(store, glance.head.version, content.revisions)
     published = glance.head.version if glance.head else 0
-    if sound and store.head()[0] == published:
+    if sound and store.head()[0] == published and (glance.head or not publish_empty):
         return published
     since = published if sound else 0
     state = store.state(since)

@@ -1,4 +1,4 @@
-"""What a post costs here, and the cluster that follows: python -m tests.deploy.sizing [RATE...]
+"""What a post costs here, and the cluster that follows: python -m benchmarks.sizing [RATE...]
 
 It runs a worker as the Kafka benchmark does, and also reads Redis's CPU and the messages' sizes.
 """
