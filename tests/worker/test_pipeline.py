@@ -171,3 +171,8 @@ def test_every_message_is_accounted_for_once(process, messages):
     others = [each.index for each in (*batch.skips, *batch.rejections)]
     assert sorted([*set(batch.origins), *others]) == list(range(len(messages)))
     assert len(records(batch)) == len(batch.results) + batch.deletions + batch.tombstones
+
+
+def test_a_cut_off_message_is_told_where_its_open_string_starts(normalizer):
+    [rejection] = Pipeline(TextSettings(), normalizer=normalizer).process([b'{"text": "cut'], str).rejections
+    assert rejection.detail == "not JSON: Unterminated string starting at character 10"

@@ -170,9 +170,9 @@ def _parse(message: bytes, text: str) -> tuple[Any, Raw]:
     try:
         value = json.loads(text, parse_constant=constants.append)
     except ValueError as error:
-        cause = (
-            f"{error.msg} at character {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
-        )
+        cause = str(error)
+        if isinstance(error, json.JSONDecodeError):
+            cause = f"{error.msg.removesuffix(' at')} at character {error.pos + 1}"
         hint = "" if text.lstrip().startswith(("{", "[")) else "; for bare texts, set --plain-text"
         raise UnusableMessage("not-json", f"not JSON: {cause}{hint}") from None
     return value, Raw(to_json(value) if constants else message)

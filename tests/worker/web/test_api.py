@@ -6,7 +6,8 @@ import jsonschema
 
 from tests.worker.dictionary.support import decide, eventually, own_redis, replace, sightings
 from tests.worker.web.support import served, served_here
-from unslang import MAX_TEXT_LENGTH
+from unslang import MAX_TEXT_LENGTH, Suggestion
+from unslang_worker.dictionary.feeder import QueueFeeder
 from unslang_worker.dictionary.live import LiveDictionary
 from unslang_worker.dictionary.queue import ReviewQueue
 from unslang_worker.web.text_routes import MAX_POSTS
@@ -32,6 +33,21 @@ def test_normalize_gives_the_record_of_each_post_whatever_the_content_type(http)
     assert [records[n]["id"] for n in (0, 1, 601)] == ["1", str(2**63 - 1), "602"]
     jsonschema.validate(records[0], json.loads((files("unslang_worker") / "record.schema.json").read_text()))
     assert http.post("/v1/normalize", json={"posts": []}).json() == {"posts": []}
+
+
+def test_long_shots_are_suggested_only_for_want_of_better(http, settings, normalizer, monkeypatch):
+    ranked = {"zorp": [0.4, 0.01, 0.009], "blorf": [0.004, 0.002]}
+    monkeypatch.setattr(
+        type(normalizer),
+        "suggest",
+        lambda _, word, *__: [Suggestion(to="x", confidence=each, rule="spelling") for each in ranked[word]],
+    )
+    with QueueFeeder(settings) as feeder:
+        feeder.feed(sightings("zorp", 2) + sightings("blorf", 1), wait=True)
+        eventually(lambda: len(queued(http)) == 2)
+    rows = http.get("/v1/queue").json()["words"]
+    shown = {row["word"]: [each["confidence"] for each in row["suggestions"]] for row in rows}
+    assert shown == {"zorp": [0.4, 0.01], "blorf": [0.004, 0.002]}
 
 
 def test_bad_requests_get_a_status_and_a_reason(http):

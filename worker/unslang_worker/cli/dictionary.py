@@ -17,6 +17,7 @@ from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.dictionary.store import NotFoundError
 from unslang_worker.dictionary.terminal import add_command, author, positive, report, warn
 from unslang_worker.dictionary.transfer import exported, imported
+from unslang_worker.printing import printable
 from unslang_worker.settings import load
 from unslang_worker.text_settings import TextSettings
 
@@ -112,7 +113,7 @@ def _set(args: argparse.Namespace, decisions: Decisions) -> int:
     ask = preview.warnings and not args.yes and sys.stdin.isatty()
     if args.dry_run or ask:
         for effect in preview.effects:
-            print(f"- {terminal.printable(effect.before)}\n+ {terminal.printable(effect.after.normalized)}")
+            print(f"- {printable(effect.before)}\n+ {printable(effect.after.normalized)}")
     if args.dry_run or (ask and input("Save it anyway? [y/N] ").strip().lower() not in ("y", "yes")):
         print("Nothing was changed.")
         return 0 if args.dry_run else 1
@@ -168,7 +169,7 @@ def _history(args: argparse.Namespace, decisions: Decisions) -> int:
         return 0
     for change in changes:
         title = f"version {change.version}  {terminal.when(change.time)}  {change.author}  {change.note}"
-        print(terminal.printable(title).rstrip())
+        print(printable(title).rstrip())
         for difference in change.differences:
             print(f"    {terminal.show_difference(difference)}")
         if change.size > len(change.differences):

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from unslang import Explanation
 from unslang.errors import OptionError
 from unslang.explanation import TokenReport
+from unslang_worker.printing import printable
 from unslang_worker.records import to_json
 from unslang_worker.settings import add_flags, load
 from unslang_worker.text_settings import TextSettings, build_normalizer
 
 _LAYERS = {1: "1 entities", 2: "2 characters", 3: "3 vocabulary"}
 _WIDEST_COLUMN = 36
-_BIDI_CONTROLS = frozenset({"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"})
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -82,17 +82,6 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
             cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
         ).rstrip()
         for row in rows
-    )
-
-
-def printable(text: str) -> str:
-    """A post's control characters are shown, not obeyed by the terminal."""
-    return "".join(
-        ascii(character)[1:-1]
-        if unicodedata.category(character) in ("Cc", "Cs")
-        or unicodedata.bidirectional(character) in _BIDI_CONTROLS
-        else character
-        for character in text
     )
 
 

@@ -17,6 +17,7 @@ from unslang_worker.pipeline import Pipeline
 from unslang_worker.text_settings import TextSettings
 
 MAX_SUGGESTIONS = 5
+_LONG_SHOT = 0.01
 _NEVER_REPLACED = ("mention", "hashtag", "url", "email", "cashtag", "emoji", "emoticon")
 
 
@@ -162,10 +163,12 @@ class Desk:
 
 def _waiting_word(row: QueueRow, normalizer: Normalizer) -> WaitingWord:
     known = row.lang in normalizer.languages
+    suggestions = normalizer.suggest(row.word, row.lang, MAX_SUGGESTIONS) if known else []
     return WaitingWord(
         **structs.asdict(row),
         marks=[occurrences(row.word, text) for text in row.examples],
-        suggestions=normalizer.suggest(row.word, row.lang, MAX_SUGGESTIONS) if known else [],
+        # Long shots are clutter beside a likelier reading, but better than nothing.
+        suggestions=[each for each in suggestions if each.confidence >= _LONG_SHOT] or suggestions,
     )
 
 

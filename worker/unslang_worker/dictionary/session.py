@@ -15,7 +15,8 @@ from unslang_worker.dictionary.entries import Entry
 from unslang_worker.dictionary.examples import occurrences
 from unslang_worker.dictionary.queue import QueueFilter
 from unslang_worker.dictionary.store import Change, ConflictError
-from unslang_worker.dictionary.terminal import printable, show_difference, warn
+from unslang_worker.dictionary.terminal import show_difference, warn
+from unslang_worker.printing import printable
 
 _ACTIONS: dict[str, Action] = {"w": "word", "n": "name", "i": "ignore"}
 _KEYS = "1-5 accept  r replace  w word  n name  i ignore  s skip  u undo  q quit"
@@ -114,7 +115,9 @@ def _card(word: WaitingWord) -> str:
         f"day before: {word.day_before:,}  capitalized: {word.capitalized:.0%}"
     ]
     for example in word.examples:
-        text = textwrap.fill(printable(example), width, initial_indent="  > ", subsequent_indent="    ")
+        text = textwrap.fill(
+            printable(" ".join(example.split())), width, initial_indent="  > ", subsequent_indent="    "
+        )
         for start, end in reversed(occurrences(word.word, text)):
             text = text[:start] + _bold(text[start:end]) + text[end:]
         lines.append(text)

@@ -13,6 +13,7 @@ from unslang_worker.dictionary.decisions import Decisions
 from unslang_worker.dictionary.entries import describe
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.dictionary.store import Change, Difference
+from unslang_worker.printing import printable
 from unslang_worker.settings import add_flags
 
 
@@ -46,11 +47,6 @@ def author(args: argparse.Namespace) -> str:
         return getattr(args, "author", None) or getpass.getuser()
     except (KeyError, OSError):  # A container's user may have no name.
         return "anonymous"
-
-
-def printable(text: str) -> str:
-    """`text` without the control characters that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def when(time: float) -> str:
