@@ -73,6 +73,17 @@ def test_a_mistake_gets_one_line_that_names_it(unslang, command, cause):
     assert cause in err
 
 
+def test_gloss_takes_a_post_too_short_to_tell_for_english(unslang):
+    lines = unslang("gloss --to kn --json", "gud mrng\nnaanu ivattu office ge hogtini guru\n")[1].splitlines()
+    assert [json.loads(line)["lang"] for line in lines] == ["en", "kn-Latn"]
+
+
+def test_native_script_is_refused_where_the_output_has_no_place_for_it(tmp_path, capsys):
+    (tmp_path / "posts.txt").write_text("naanu guru\n")
+    assert main(["normalize", "--native-script", str(tmp_path / "posts.txt")]) == 2
+    assert "--to jsonl" in capsys.readouterr().err
+
+
 def test_gloss_uses_the_users_short_forms_and_dictionary(unslang, tmp_path):
     (tmp_path / "forms.csv").write_text("zb,zebra\n")
     (tmp_path / "mine.tsv").write_text("zebra\tಜೀಬ್ರಾ\n", "utf-8")

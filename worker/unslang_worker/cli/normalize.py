@@ -74,6 +74,8 @@ def run(args: argparse.Namespace) -> int:
         if observe and format == "norm":
             raise OptionError("--feed-queue needs posts, and a .norm file has only tokens")
         to = args.to or (args.output and format_by_name(args.output))
+        if args.native_script and (to or format) not in ("json", "jsonl"):
+            raise OptionError("--native-script adds a field to records; write them with --to jsonl")
         converter = make_converter(source, pipeline, format, to, args.escape_formulas)
         output = stack.enter_context(_create(args.output, file))
         # Excel takes a table without this mark for one in the machine's old code page.

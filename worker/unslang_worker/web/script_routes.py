@@ -32,7 +32,7 @@ class ToTransliterate(_Request):
 
 
 class ToGloss(_Request):
-    """`lang` is a hint at the text's language."""
+    """`lang` is a hint at the text's language; without one, English is expected."""
 
     lang: str | None = None
 
@@ -55,7 +55,7 @@ def transliterate(body: Annotated[ToTransliterate, json_body(ToTransliterate)]) 
 @router.post("/gloss", **documented(Gloss, ToGloss))
 def gloss(body: Annotated[ToGloss, json_body(ToGloss)], desk: TheDesk) -> Response:
     """Normalize a text with the dictionary as it is now, and translate it word by word."""
-    result = desk.pipeline().normalizer.normalize(body.checked_text(), body.lang)
+    result = desk.pipeline().normalizer.normalize(body.checked_text(), body.lang or "en")
     return reply(_glosser(body.to).gloss_results([result])[0])
 
 
