@@ -30,6 +30,7 @@ ELONGATION, VARIANT, PATTERN, AFFIX, SOUND, OMISSION, SPELLING, TRUNCATION, SPLI
 LONGEST_WORD = 30
 """After its long runs are shortened; nothing longer is a misspelt word."""
 _MOST_READINGS = 24
+_SEPARATORS = re.compile("([ +-])")
 _DIGIT = re.compile(r"\d")
 
 
@@ -154,11 +155,10 @@ class Generator:
 
     def _by_patterns(self, word: str, patterns: list[tuple[re.Pattern[str], str]]) -> Iterator[str]:
         for find, replace in patterns:
-            restored, matches = find.subn(replace, word, 1)
-            if not matches:
+            if not find.search(word):
                 continue
             # Separators are the odd items; each word between them may be a short form itself.
-            pieces = re.split("([ +-])", restored)
+            pieces = _SEPARATORS.split(find.sub(replace, word, 1))
             readings = [piece if piece in self._clitics else self._reading(piece, 0) for piece in pieces[::2]]
             if None not in readings:
                 pieces[::2] = readings

@@ -99,17 +99,20 @@ class Engine:
         tallies = list(map(tally_of, posts))
         langs = self._identify(posts, tallies, hints)
         sites: dict[Reader, list[Site]] = {first: []}
-        first_lang, first_sites, read = self._first_lang, sites[first], first.read
+        routes = {self._first_lang: (first, cache, sites[first])}
+        for lang in langs:
+            if lang not in routes:
+                # Posts in another language are planned again, by its own reader.
+                reader = self.reader(lang)
+                cache = reader.cache()
+                routes[lang] = (reader, cache, sites.setdefault(reader, []))
+                places = [place for place, each in enumerate(langs) if each == lang]
+                for place, post in zip(places, cache.plans([texts[at] for at in places]), strict=True):
+                    posts[place], tallies[place] = post, tally_of(post)
         results = []
         for text, post, tally, lang in zip(texts, posts, tallies, langs, strict=True):
-            if lang == first_lang:
-                results.append(read(cache, text, post, tally, lang, first_sites))
-            else:
-                reader = self.reader(lang)
-                own = reader.cache()
-                [plans] = own.plans([text])
-                group = sites.setdefault(reader, [])
-                results.append(reader.read(own, text, plans, tally_of(plans), lang, group))
+            reader, cache, group = routes[lang]
+            results.append(reader.read(cache, text, post, tally, lang, group))
         for reader, group in sites.items():
             if group:
                 reader.find_candidates(group)
