@@ -14,7 +14,6 @@ SkipReason = Literal["keep-alive", "not-a-post"]
 RejectionReason = Literal[
     "not-utf8", "not-json", "no-text", "too-deep", "too-large", "too-long", "record-too-large"
 ]
-SKIP_REASONS: tuple[SkipReason, ...] = get_args(SkipReason)
 REJECTION_REASONS: tuple[RejectionReason, ...] = get_args(RejectionReason)
 
 

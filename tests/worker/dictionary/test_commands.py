@@ -36,6 +36,14 @@ def entries(settings):
         return decisions.store.dictionary().entries
 
 
+def test_a_word_that_the_locale_cannot_show_is_reported_as_an_escape(tmp_path):
+    (tmp_path / "own.csv").write_text("kafe,café\n", "utf-8")
+    command = [sys.executable, "-m", "unslang_worker", "dictionary", "import", "own.csv"]
+    environment = clean_environment() | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, check=True)
+    assert rb"caf\xe9" in done.stdout
+
+
 def test_set_reaches_a_running_worker_and_is_in_the_history(unslang, settings):
     with LiveDictionary(settings) as live:
         unslang("dictionary", "set", "Zorp", "sleep", "--lang", "en", "--author", "ana")

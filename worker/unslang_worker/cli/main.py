@@ -4,6 +4,7 @@ A subcommand is the module of its name, with `configure(parser)` and `run(args) 
 """
 
 import argparse
+import io
 import os
 import sys
 from importlib import import_module
@@ -48,6 +49,9 @@ def main(argv: list[str] | None = None) -> int:
 
     from unslang import UnslangError
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A word that the locale can't show must not end a command whose change is already saved.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status: int = module.run(args)
         sys.stdout.flush()
