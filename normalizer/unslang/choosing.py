@@ -132,7 +132,7 @@ def _replace(site: Site, to: str, rule: str, confidence: float) -> None:
         result.oov += 1
     elif site.word.status is STANDARD and rule != "case":
         result.oov += 1
-    if text[end : end + 1].isalnum() and not text[end - 1].isalnum():
+    if (text[end : end + 1].isalnum() or text.startswith(("#", "@"), end)) and not text[end - 1].isalnum():
         to += " "  # `w/friends`
     elif text.startswith(_APOSTROPHES, end) or text.endswith(_APOSTROPHES, 0, start):
         start, end = _with_elision_mark(text, start, end, site.word.key, to.lower())

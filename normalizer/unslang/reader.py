@@ -243,5 +243,6 @@ def _is_a_name(pack: Pack, site: Site) -> bool:
         len(word.key) == 2
         or not word.settled
         or table.standing[row] > 0
+        or table.upper_share[row] > 2 * OFTEN_A_NAME
         or table.post_frequency[row] < 4 * ZIPF_STEPS
     )

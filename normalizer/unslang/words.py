@@ -116,7 +116,8 @@ class Classifier:
         else:
             word = self._unlisted(pack, key)
         if self._ranks_every_word and not decision and not self._alphabet.isdisjoint(key):
-            word.ranked, word.listed, word.settled = True, True, None
+            protected = pack is not None and key in pack.forms and pack.forms[key].label == "word"
+            word.ranked, word.listed, word.settled = not protected, True, None
         return word
 
     def plain_words(self, special: Iterable[str]) -> bytearray:

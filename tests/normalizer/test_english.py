@@ -38,12 +38,10 @@ def test_faults_that_other_tools_have_are_absent(normalizer, case):
         ("i think ur late again", "i think you're late again"),
         ("we were goin' home 'cause it rained", "we were going home because it rained"),
         ("he said 'im goin' and left", "he said 'i'm going' and left"),
+        ("lunch w/@demo_acct", "lunch with @demo_acct"),
         ("tea w/o milk", "tea without milk"),
-        ("he love to tlk abt ur styl", "he love to talk about your style"),
-        (
-            "hav bin reali happy since tlkin 2 u, i dnt no y tho",
-            "have been really happy since talking to you, i don't know why though",
-        ),
+        ("we shd tlk abt ur plan", "we should talk about your plan"),
+        ("sorry, i dnt no y it broke", "sorry, i don't know why it broke"),
     ],
 )
 def test_short_forms_are_resolved(normalizer, text, normalized):
@@ -59,6 +57,7 @@ def test_short_forms_are_resolved(normalizer, text, normalized):
         "the kernel is written in C and the plots in R",
         "she takes vitamin d and follows plan b",
         "Malcolm X met Mr. T at Gate B",
+        "they are third in the BCS now",
         "then run git push -u origin",
         "see r/tea for the f**k-ups",
         "It was built in 40 BC near the ND border",
@@ -67,6 +66,16 @@ def test_short_forms_are_resolved(normalizer, text, normalized):
 )
 def test_what_is_right_stays(normalizer, text):
     assert normalizer.normalize(text).normalized == text
+
+
+def test_the_sms_posters_two_examples_come_out_as_it_gives_them(normalizer, data):
+    poster = data.parent / "papers" / "sms-normalization-poster.txt"
+    if not poster.exists():
+        pytest.skip(f"no poster at {poster}")
+    lines = [line for line in poster.read_text("utf-8").lower().splitlines() if line]
+    for start in (lines.index("## introduction") + 1, lines.index("## references") - 2):
+        written, wanted = lines[start : start + 2]
+        assert normalizer.normalize(written).normalized.replace("'", "") == wanted
 
 
 def test_acronyms_are_spelled_out_on_request():

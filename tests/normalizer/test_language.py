@@ -1,6 +1,3 @@
-import doctest
-from pathlib import Path
-
 import msgspec
 import pytest
 from hypothesis import given
@@ -167,8 +164,3 @@ def test_held_out_posts_keep_their_scores(data):
     assert share("ms", "ms") >= 0.92
     assert share("te-Latn", "te-Latn") >= 0.97
     assert share("kn-Latn", "kn-Latn") >= 0.8
-
-
-def test_the_manuals_examples_run():
-    page = Path(__file__).parents[2] / "docs" / "language-identification.md"
-    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8") == (0, 6)

@@ -26,7 +26,7 @@ def test_entities_are_masked_or_stripped_without_leaving_gaps(options, text, nor
 
 
 def test_a_higher_threshold_leaves_unsure_words_for_review(normalizer):
-    text = "he love to tlk abt ur styl"
+    text = "we shd tlk abt ur plan"
     edits = normalizer.normalize(text).edits
     least = min(edit.confidence for edit in edits)
     careful = Normalizer(Options(threshold=least + 0.001)).normalize(text)

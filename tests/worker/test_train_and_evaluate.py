@@ -106,3 +106,13 @@ def test_the_shipped_english_pack_beats_the_baseline_on_posts_it_never_saw(data,
     assert main(["evaluate", str(data / "en" / "owoputi.norm")]) == 0
     ours, baseline = error_reductions(capsys.readouterr().out)
     assert ours > baseline + 15
+
+
+def test_no_corpus_teaches_an_english_pack_to_change_protected_words(tmp_path):
+    (tmp_path / "a.norm").write_text("my\tmy\nmum\tmom\nluvs\tloves\ncolour\tcolor\n\n" * 20)
+    assert (
+        main(["train", "--lang", "en", "--corpus", str(tmp_path / "a.norm"), "--out", str(tmp_path / "en")])
+        == 0
+    )
+    normalizer = Normalizer(Options(packs=(tmp_path / "en",)))
+    assert normalizer.normalize("my mum luvs colour").normalized == "my mum loves colour"

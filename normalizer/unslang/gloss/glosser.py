@@ -79,7 +79,9 @@ class Glosser:
         return self.gloss_many([text])[0]
 
     def gloss_many(self, texts: Iterable[str]) -> list[Gloss]:
-        return self.gloss_results(self._normalizer.normalize_many(texts))
+        # What is to be glossed is presumably English, even if it is too short or odd to tell.
+        texts = list(texts)
+        return self.gloss_results(self._normalizer.normalize_many(texts, ["en"] * len(texts)))
 
     def gloss_results(self, results: Iterable[Result]) -> list[Gloss]:
         """Gloss posts that are already normalized."""

@@ -11,7 +11,7 @@ from unslang.casing import lower
 from unslang.dictionary import fold
 from unslang.errors import CorpusError
 from unslang.lexicon import ZIPF_STEPS, Form, Standing
-from unslang.pack import shipped_languages, shipped_pack
+from unslang.pack import Pack, shipped_languages, shipped_pack
 from unslang.training import corpora
 from unslang.training.corpora import Post
 from unslang.training.forms import Replacements
@@ -34,12 +34,15 @@ class Sources:
         self.labels |= decided
         self.study_pairs = _pairs(recipe.study_pairs)
         self.borrowed: list[str] = []
+        self.protected: dict[str, Form] = {}
         slurs = recipe.conventions.never_write.union(
             *(corpora.read_words(Path(name)) for name in recipe.never_write)
         )
-        # Whatever the corpus would teach, a new pack writes none of the slurs that a shipped one knows.
+        # Whatever the corpus would teach, a new pack keeps the promises of the shipped one.
         if recipe.lang in shipped_languages() and not recipe.never_write:
-            slurs |= shipped_pack(recipe.lang).manifest.conventions.never_write
+            shipped = shipped_pack(recipe.lang)
+            slurs |= shipped.manifest.conventions.never_write
+            self.protected = _protected_words(shipped)
         if recipe.borrows:
             lender = shipped_pack(recipe.borrows)
             slurs |= lender.manifest.conventions.never_write
@@ -77,6 +80,14 @@ class Sources:
             and " " not in word
             and lender.table.frequency[lender.table.ids.get(word, 0)] >= 3 * ZIPF_STEPS
         }
+
+
+def _protected_words(pack: Pack) -> dict[str, Form]:
+    rows = zip(pack.table.words, pack.table.standing, strict=True)
+    regional = [word for word, standing in rows if standing == Standing.REGIONAL]
+    return dict.fromkeys(
+        [*regional, *(word for word, form in pack.forms.items() if form.label == "word")], Form("word")
+    )
 
 
 def _pairs(names: Iterable[str]) -> list[tuple[str, str]]:

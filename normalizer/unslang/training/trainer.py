@@ -34,6 +34,7 @@ WEIGHTS = {
     "names": 0.6,
     "lower-case names": 0.1,
 }
+"""Of each kind of example. Made-up ones count for less: they don't come in natural proportions."""
 
 _FEWEST_CHANGES = 150
 """Fewer can't teach a ranker. The English pack's is used instead: its features know no language."""
@@ -68,7 +69,7 @@ class Trainer:
         self._texts = sources.texts + [" ".join(raw for raw, _ in post) for post in sources.names]
         counts = statistics.count(self._texts, sources.labels)
         self._standings = self._standard_words([*self._frequencies, *sorted(counts.written)])
-        self.labels = sources.borrowed_forms(self._standings) | sources.labels
+        self.labels = sources.borrowed_forms(self._standings) | sources.protected | sources.labels
         self._shared_tables = (
             self._tables(counts, self._standings, 2) if len(self._texts) >= _AMPLE_TEXT else None
         )
