@@ -38,6 +38,7 @@ def rows(start_up: float) -> Iterator[list[str]]:
 
 
 def main() -> None:
+    usage([*UNSLANG, "normalize", input_file("one")], rounds=1)  # Compiles the modules, as an install does.
     help = usage([*UNSLANG, "--help"])
     one = usage([*UNSLANG, "normalize", input_file("one")])
     print(f"--help takes {help.wall:.2f} s. One post takes {one.wall:.2f} s and {one.megabytes:.0f} MB.\n")

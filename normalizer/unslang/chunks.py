@@ -30,9 +30,8 @@ ANYWHERE: Neighbour = (ngrams.UNKNOWN, LOWER)
 Step = tuple[int, int, int, Any, Any]
 """What to do, the span within the chunk, and two arguments."""
 
-CAPACITY = 80_000_000
-"""Roughly in bytes, so that a few huge chunks fill a cache as many small ones do."""
 _ENTRY_SIZE = 160
+"""A cache's `size` is roughly in bytes, so that a few huge chunks fill it as many small ones do."""
 
 WORD_KINDS = ("word", "script")
 _CLOSERS = '.,!?"'
@@ -62,7 +61,7 @@ def tally_of(plans: Iterable[Plan]) -> int:
 class Chunks(dict[str, Plan]):
     """The plan of each chunk seen so far.
 
-    Entries are only ever added, so threads may share it. Past `CAPACITY`, its owner starts a new one.
+    Entries are only ever added, so threads may share it. When it is full, its owner starts a new one.
     """
 
     def __init__(

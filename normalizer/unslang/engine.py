@@ -22,6 +22,9 @@ from unslang.reader import Reader, Site
 from unslang.words import COUNT_MASK, EVIDENCE_SHIFT, STANDARD, Classifier, no_evidence
 from unslang_filters import Enchant, VocabularyError
 
+FIRST_CAPACITY, OTHER_CAPACITY = 64_000_000, 8_000_000
+"""Of the caches, in bytes. Every post goes through the first language's; a mixed stream fills others too."""
+
 
 class Engine:
     """What a `Normalizer` runs on."""
@@ -192,6 +195,9 @@ class Engine:
             else no_evidence,
         )
         reader = self._readers[lang] = Reader(
-            classifier, strip_special=self.options.strip_special, dictionary_version=self.dictionary.version
+            classifier,
+            capacity=FIRST_CAPACITY if lang == self._first_lang else OTHER_CAPACITY,
+            strip_special=self.options.strip_special,
+            dictionary_version=self.dictionary.version,
         )
         return reader

@@ -8,7 +8,6 @@ from unslang import ngrams
 from unslang.casing import CAPITAL, LOWER, NOT_A_WORD, TITLE, UPPER, shape_of
 from unslang.chunks import (
     ANYWHERE,
-    CAPACITY,
     EDIT,
     ENTITY,
     POST_EDGE,
@@ -75,7 +74,7 @@ class Site(Struct, gc=False):
 
 class Reader:
     def __init__(
-        self, classifier: Classifier, *, strip_special: bool = False, dictionary_version: int = 0
+        self, classifier: Classifier, *, capacity: int, strip_special: bool, dictionary_version: int
     ) -> None:
         self.classifier = classifier
         self.pack = pack = classifier.pack
@@ -86,12 +85,13 @@ class Reader:
         self._strip_special = strip_special
         self._pack_version = pack.manifest.version if pack else ""
         self._dictionary_version = dictionary_version
+        self._capacity = capacity
         self._cache: Chunks | None = None
 
     def cache(self) -> Chunks:
         """A full cache is replaced and not cleared, since another thread may be in the middle of a post."""
         cache = self._cache
-        if cache is None or cache.size > CAPACITY:
+        if cache is None or cache.size > self._capacity:
             cache = self._cache = Chunks(self.classifier, self._phrases, strip_special=self._strip_special)
         return cache
 

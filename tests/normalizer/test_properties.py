@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import unslang.reader
+import unslang.engine
 from unslang import Dictionary, Normalizer, Options, apply_edits
 from unslang_filters import tokenize
 
@@ -95,7 +95,7 @@ def test_batching_and_caching_change_nothing(configured, texts):
 def test_threads_may_share_a_normalizer_whose_cache_keeps_filling(normalizer, monkeypatch):
     texts = [f"pls tell @user{number} abt #tag{number} and flurgle{number}x" for number in range(400)]
     expected = normalizer.normalize_many(texts)
-    monkeypatch.setattr(unslang.reader, "CAPACITY", 5000)
+    monkeypatch.setattr(unslang.engine, "FIRST_CAPACITY", 5000)
     shared = Normalizer()
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(shared.normalize_many, [texts] * 4)) == [expected] * 4
