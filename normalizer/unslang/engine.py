@@ -22,7 +22,7 @@ from unslang.reader import Reader, Site
 from unslang.words import COUNT_MASK, EVIDENCE_SHIFT, STANDARD, Classifier, no_evidence
 from unslang_filters import Enchant, VocabularyError
 
-FIRST_CAPACITY, OTHER_CAPACITY = 64_000_000, 8_000_000
+FIRST_CAPACITY, OTHER_CAPACITY = 52_000_000, 6_000_000
 """Of the caches, in bytes. Every post goes through the first language's; a mixed stream fills others too."""
 
 
