@@ -7,7 +7,7 @@ The floor and ekphrasis read JSON Lines and are timed without their start-up; "n
 from collections.abc import Iterator
 
 from benchmarks.corpora import input_file, posts
-from benchmarks.measuring import ROUNDS, UNSLANG, floor_cpu, print_table, usage
+from benchmarks.measuring import UNSLANG, floor_cpu, print_table, rounds_for, usage
 from benchmarks.peers import ekphrasis_cpu
 
 SUFFIXES = {
@@ -21,11 +21,10 @@ SUFFIXES = {
 
 def rows(start_up: float) -> Iterator[list[str]]:
     for workload, suffixes in SUFFIXES.items():
-        rounds = 1 if workload == "tenfold" else ROUNDS
         count = len(posts(workload))
-        floor, peer = floor_cpu(workload, rounds), ekphrasis_cpu(workload, rounds)
+        floor, peer = floor_cpu(workload), ekphrasis_cpu(workload)
         for suffix in suffixes:
-            used = usage([*UNSLANG, "normalize", input_file(workload, suffix)], rounds)
+            used = usage([*UNSLANG, "normalize", input_file(workload, suffix)], rounds_for(workload))
             net = used.cpu - start_up
             yield [
                 f"{count:,} {workload}",

@@ -15,7 +15,10 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
+from benchmarks.generating import WORD, continuation
+
 LONG_POST = 25_000
+GENERATED_POSTS = 50_000
 _WORD = re.compile(r"([A-Za-z]{3,})")
 
 
@@ -35,10 +38,37 @@ def scratch() -> Path:
     return folder
 
 
+def _lines(name: str) -> list[str]:
+    return data_file(name).read_text("utf-8").removesuffix("\n").split("\n")
+
+
 @cache
 def tweets() -> list[str]:
     """50,000 real tweets."""
-    return data_file("en/tweets.bench.txt").read_text("utf-8").removesuffix("\n").split("\n")
+    return _lines("en/tweets.bench.txt")
+
+
+def malay_sample() -> list[str]:
+    """4,892 real tweets, in lower case and with little punctuation. The Malay pack counted their words."""
+    return _lines("ms/tweets.txt")
+
+
+def indonesian_sample() -> list[str]:
+    """About 3,000 real posts from three corpora, part of which the Indonesian pack learned from."""
+    texts = [line.split("\t")[1] for line in _lines("langid/posts.tsv") if line.startswith("not-en-ID\t")]
+    for split in ("train", "dev"):
+        blocks = data_file(f"id/iden.{split}.norm").read_text("utf-8").strip().split("\n\n")
+        texts += [" ".join(row.split("\t")[0] for row in block.split("\n")) for block in blocks]
+        for line in _lines(f"id/stif.{split}.pairs.tsv"):
+            # STIF has placeholders for mentions, and for numbers of several kinds.
+            texts.append(re.sub("xxx[a-z]+xxx", "10", line.split("\t")[0].replace("xxxuserxxx", "@user")))
+    return texts
+
+
+def standard_words(lang: str) -> set[str]:
+    """The one-word lemmas of Wordnet Bahasa."""
+    lemmas = (line.split("\t")[-1].lower() for line in _lines(f"{lang}/wordnet.tab"))
+    return set(filter(WORD.fullmatch, lemmas))
 
 
 def long_posts() -> list[str]:
@@ -102,6 +132,8 @@ WORKLOADS = {
     "noisy": noisy,
     "payloads": lambda: tweets()[:20_000],
     "tenfold": tenfold,
+    "malay": lambda: continuation(malay_sample(), GENERATED_POSTS, standard_words("ms")),
+    "indonesian": lambda: continuation(indonesian_sample(), GENERATED_POSTS, standard_words("id")),
     "one": lambda: ["u r gr8"],
 }
 

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,11 @@ class Usage(NamedTuple):
     cpu: float
     wall: float
     megabytes: float
+
+
+def rounds_for(workload: str) -> int:
+    """A run of half a million posts is long enough to even out the noise by itself."""
+    return 1 if workload == "tenfold" else ROUNDS
 
 
 def usage(command: Sequence[str | Path], rounds: int = ROUNDS) -> Usage:
@@ -48,11 +54,24 @@ def loop_cpu(command: Sequence[str | Path], rounds: int = ROUNDS) -> float:
     return min(report(command)["cpu"] for _ in range(rounds))
 
 
-def floor_cpu(workload: str, rounds: int = ROUNDS) -> float:
+@cache
+def floor_cpu(workload: str) -> float:
     """CPU seconds of the least that any normalizer in Python must do with a workload."""
-    return loop_cpu(
-        [sys.executable, PROGRAMS / "floor.py", input_file(workload), scratch() / "output"], rounds
-    )
+    # It is quick, and every ratio rests on it, so it always gets three rounds.
+    command = [sys.executable, str(PROGRAMS / "floor.py"), str(input_file(workload)), os.devnull]
+    return loop_cpu(command, max(ROUNDS, 3))
+
+
+def library_run(workload: str, batch: int, *lang: str) -> dict[str, float]:
+    """The `cpu` seconds of the library on a workload, without start-up, and those of its `median` call."""
+    command = [
+        sys.executable,
+        str(PROGRAMS / "with_library.py"),
+        str(input_file(workload)),
+        str(batch),
+        *lang,
+    ]
+    return min((report(command) for _ in range(ROUNDS)), key=lambda run: run["cpu"])
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -3,18 +3,21 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 from benchmarks.corpora import input_file, scratch
-from benchmarks.measuring import PROGRAMS, ROUNDS, loop_cpu
+from benchmarks.measuring import PROGRAMS, loop_cpu, rounds_for
 
 EKPHRASIS = ("ekphrasis==0.5.4",)
+MALAYA = ("malaya==5.1.1", "PySastrawi", "six", "torch")
+"""It imports the last three without declaring them. On Linux they take 6 GB."""
+MALAYA_POSTS = 5_000
 
 
 def peer_python(name: str, requirements: tuple[str, ...]) -> Path:
     """The interpreter of an environment with `requirements`, which is made on first use."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    folder = cache / "unslang" / "peers" / name
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unslang" / "peers" / name
     python, installed = folder / "bin" / "python", folder / "installed.txt"
     wanted = "\n".join([sys.version, *requirements])
     if not installed.is_file() or installed.read_text() != wanted:
@@ -31,6 +34,13 @@ def ekphrasis_command(source: Path, output: Path) -> list[str | Path]:
     return [peer_python("ekphrasis", EKPHRASIS), "-Wignore", PROGRAMS / "with_ekphrasis.py", source, output]
 
 
-def ekphrasis_cpu(workload: str, rounds: int = ROUNDS) -> float:
+@cache
+def ekphrasis_cpu(workload: str) -> float:
     """CPU seconds of ekphrasis on a workload, without its start-up."""
-    return loop_cpu(ekphrasis_command(input_file(workload), scratch() / "output"), rounds)
+    return loop_cpu(ekphrasis_command(input_file(workload), scratch() / "output"), rounds_for(workload))
+
+
+def malaya_speed() -> float:
+    """Posts a CPU-second of Malaya, without its start-up, on the first `MALAYA_POSTS` of the Malay posts."""
+    program = [peer_python("malaya", MALAYA), "-Wignore", PROGRAMS / "with_malaya.py"]
+    return MALAYA_POSTS / loop_cpu([*program, input_file("malay"), str(MALAYA_POSTS)], rounds=1)

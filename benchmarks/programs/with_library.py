@@ -1,18 +1,18 @@
-"""with_library.py INPUT BATCH: the library as a user's script calls it. A batch of 1 uses `normalize`."""
+"""with_library.py INPUT BATCH [LANG]: the library as a script calls it. A batch of 1 uses `normalize`."""
 
 import json
 import statistics
 import sys
 import time
 
-from unslang import Normalizer
+from unslang import Normalizer, Options
 
 
-def main(source: str, batch: int) -> None:
+def main(source: str, batch: int, lang: str | None = None) -> None:
     with open(source, encoding="utf-8") as lines:
         texts = [json.loads(line)["text"] for line in lines]
-    normalizer = Normalizer()
-    normalizer.normalize("u r gr8, n the pack is loaded")
+    normalizer = Normalizer(Options(lang=lang))
+    normalizer.normalize(texts[-1])  # Start-up ends when the posts' pack is loaded.
     calls = []
     started = time.process_time()
     for start in range(0, len(texts), batch):
@@ -25,4 +25,4 @@ def main(source: str, batch: int) -> None:
     print(json.dumps({"cpu": time.process_time() - started, "median": statistics.median(calls)}))
 
 
-main(sys.argv[1], int(sys.argv[2]))
+main(sys.argv[1], int(sys.argv[2]), *sys.argv[3:])

@@ -1,0 +1,41 @@
+"""Each language that has a pack, with the language identified and with it given, from cold caches.
+
+The English tweets are real. The packs have learned from the few real Malay and Indonesian posts at hand,
+so those are generated, as benchmarks/generating.py describes. The command's time includes its start-up;
+that of the library, the floor and Malaya does not.
+"""
+
+from collections.abc import Iterator
+
+from benchmarks.corpora import input_file, posts
+from benchmarks.measuring import UNSLANG, floor_cpu, library_run, print_table, usage
+from benchmarks.peers import MALAYA_POSTS, malaya_speed
+
+WORKLOADS = {"en": "tweets", "ms": "malay", "id": "indonesian"}
+
+
+def rows(malaya: float) -> Iterator[list[str]]:
+    for lang, workload in WORKLOADS.items():
+        count, floor = len(posts(workload)), floor_cpu(workload)
+        for given in ([], [lang]):
+            library = library_run(workload, 1000, *given)["cpu"]
+            command = usage(
+                [*UNSLANG, "normalize", input_file(workload), *(f"--lang={x}" for x in given)]
+            ).cpu
+            for interface, cpu in {"library": library, "command": command}.items():
+                yield [
+                    f"{count:,} {workload}",
+                    "given" if given else "identified",
+                    interface,
+                    f"{count / floor:,.0f}",
+                    f"{count / cpu:,.0f}",
+                    f"{floor / cpu:.2f}",
+                    f"{count / cpu / malaya:.1f}" if lang == "ms" else "",
+                ]
+
+
+def main() -> None:
+    malaya = malaya_speed()
+    print(f"Malaya's rules do {malaya:,.0f} posts a CPU-second on the first {MALAYA_POSTS:,} Malay posts.\n")
+    speeds = ["Floor, posts/CPU-s", "unslang", "Of the floor", "Times Malaya"]
+    print_table(["Posts", "Language", "Interface", *speeds], rows(malaya))
