@@ -7,6 +7,7 @@ search for dates and sums of money, which is no part of normalizing.
 import json
 import sys
 import time
+from contextlib import suppress
 
 import malaya
 
@@ -17,7 +18,8 @@ def main(source: str, count: int) -> None:
         texts = [json.loads(line)["text"] for line in lines][:count]
     started = time.process_time()
     for text in texts:
-        normalizer.normalize(text, normalize_emoji=False, normalize_entity=False)
+        with suppress(ValueError):  # It fails on a word such as `hari²`.
+            normalizer.normalize(text, normalize_emoji=False, normalize_entity=False)
     print(json.dumps({"cpu": time.process_time() - started}))
 
 
