@@ -43,23 +43,28 @@ class Model:
     spellings: dict[str, SpellingModel]
 
 
+def load(folder: str | Path | None = None) -> Model:
+    """The model in `folder`, or else the shipped one, which is read only once."""
+    return _read_model(Path(folder)) if folder else _shipped()
+
+
 @cache
-def shipped() -> Model:
-    return load(SHIPPED)
+def _shipped() -> Model:
+    return _read_model(SHIPPED)
 
 
-def load(folder: Path) -> Model:
+def _read_model(folder: Path) -> Model:
     try:
         manifest = (folder / "model.json").read_bytes()
         if (found := msgspec.json.decode(manifest, type=_Format).format) != FORMAT:
             raise PackError(f"{folder} has format {found}, and this release reads {FORMAT}; upgrade unslang")
         languages = msgspec.json.decode(manifest, type=_Manifest).languages
-        arrays = _read(folder / "network.npz")
+        arrays = _read_arrays(folder / "network.npz")
         pieces, alignment = arrays.pop("pieces"), arrays.pop("alignment")
         weights: Weights = {name: values.astype(np.float32) / GRID for name, values in arrays.items()}
         spellings = {}
         for code in languages:
-            arrays = _read(folder / f"{code}.npz")
+            arrays = _read_arrays(folder / f"{code}.npz")
             spellings[code] = SpellingModel(np.cumsum(arrays["keys"]), arrays["scores"], arrays["backoffs"])
     except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise PackError(f"{folder} is not a whole transliteration model: {error}") from None
@@ -84,6 +89,6 @@ def save(model: Model, folder: Path) -> None:
     (folder / "model.json").write_bytes(msgspec.json.format(manifest) + b"\n")
 
 
-def _read(path: Path) -> dict[str, np.ndarray]:
+def _read_arrays(path: Path) -> dict[str, np.ndarray]:
     with path.open("rb") as file, np.load(file) as archive:
         return dict(archive)

@@ -8,6 +8,7 @@ import numpy as np
 from unslang.transliteration import network
 from unslang.transliteration.network import Integers, Weights
 from unslang.transliteration.scripts import LANGUAGES, SOUNDS
+from unslang.transliteration.threads import one_thread
 
 BEAM = 10
 # A path this far below the best, in log-probability, is given up. Most words then need few paths.
@@ -28,6 +29,7 @@ def search(weights: Weights, pieces: Integers, words: Sequence[str], lang: str) 
     return [found[word] for word in words]
 
 
+@one_thread()
 def _search_batch(
     weights: Weights, pieces: Integers, words: list[str], lang: str
 ) -> list[dict[bytes, float]]:

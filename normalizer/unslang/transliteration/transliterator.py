@@ -51,7 +51,7 @@ class Transliterator:
     def __init__(self, to: str, model: str | Path | None = None) -> None:
         check_language(to)
         self.to = to
-        self._model = models.load(Path(model)) if model else models.shipped()
+        self._model = models.load(model)
         if to not in self._model.languages:
             raise PackError(f"{model} was trained for {', '.join(self._model.languages)}, not for {to}")
         self._cache: dict[str, tuple[Spelling, ...]] = {}

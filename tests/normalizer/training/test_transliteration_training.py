@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from unslang.errors import CorpusError, PackError
-from unslang.training.transliteration import adapt, train
-from unslang.training.transliteration_alignment import Pair
-from unslang.training.transliteration_network import gradients, initial_weights
-from unslang.training.transliteration_pairs import read_pairs
-from unslang.training.transliteration_spelling import build_spelling
+from unslang.training.transliteration.alignment import Pair
+from unslang.training.transliteration.fitting import gradients, initial_weights
+from unslang.training.transliteration.pairs import read_pairs
+from unslang.training.transliteration.spelling import build_spelling
+from unslang.training.transliteration.trainer import adapt, train
 from unslang.transliteration import Transliterator, model, network
 from unslang.transliteration.ngrams import ORDER, STEPS, features
 from unslang.transliteration.scripts import SOUNDS, to_script, to_sounds
@@ -75,7 +75,7 @@ def test_too_few_pairs_for_a_new_model_are_refused():
 
 
 def test_adapting_keeps_even_a_pair_that_no_rule_explains():
-    adapted = adapt(model.shipped(), [pair("blr", "ಬೆಂಗಳೂರು")])
+    adapted = adapt(model.load(), [pair("blr", "ಬೆಂಗಳೂರು")])
     assert adapted.languages["kn"].remembered == {"blr": ["ಬೆಂಗಳೂರು"]}
 
 

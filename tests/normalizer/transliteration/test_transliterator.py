@@ -2,14 +2,16 @@ import json
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from unslang import MAX_TEXT_LENGTH
 from unslang.errors import OptionError, PackError, TextTooLongError
-from unslang.transliteration import Spelling, Transliterator, Word
+from unslang.transliteration import Spelling, Transliterator, Word, network
 from unslang.transliteration.model import SHIPPED
 from unslang.transliteration.scripts import to_script, to_sounds
 from unslang.transliteration.transliterator import rewrite
@@ -114,3 +116,25 @@ def test_the_worker_loads_none_of_the_papers_systems():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "unslang.normalizer" in loaded.split()
     assert not {"unslang.transliteration", "unslang.gloss", "unslang.digest"} & set(loaded.split())
+
+
+def test_the_network_runs_on_one_thread_and_leaves_the_callers_limit_as_it_was(monkeypatch):
+    def limits():
+        return [each["num_threads"] for each in threadpool_info() if "numpy" in each["filepath"]]
+
+    def set_limit(threads):
+        # On a thread that then ends: while the one that set a limit lives, threadpoolctl ignores the others.
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(threadpool_limits, threads, "blas").result()
+
+    if not (before := limits()):
+        pytest.skip("this NumPy brings no matrix library with a thread pool")
+    seen, encode = [], network.encode
+    monkeypatch.setattr(network, "encode", lambda *arguments: seen.extend(limits()) or encode(*arguments))
+    set_limit(3)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(Transliterator("kn").suggest, ["ka" * n for n in range(1, 9)]))
+        assert (set(seen), limits()) == ({1}, [3])
+    finally:
+        set_limit(*before)

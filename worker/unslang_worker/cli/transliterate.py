@@ -70,8 +70,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _train(args: argparse.Namespace) -> int:
-    from unslang.training import transliteration as training
-    from unslang.training.transliteration_pairs import read_pairs, read_words
+    from unslang.training.transliteration import trainer
+    from unslang.training.transliteration.pairs import read_pairs, read_words
 
     if not args.out:
         raise OptionError("--train needs --out DIR")
@@ -90,11 +90,9 @@ def _train(args: argparse.Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     epochs = {"epochs": args.epochs} if args.epochs else {}
     if args.from_scratch:
-        model = training.train(pairs, words, **epochs)
+        model = trainer.train(pairs, words, **epochs)
     else:
-        model = training.adapt(
-            models.load(Path(args.model)) if args.model else models.shipped(), pairs, **epochs
-        )
+        model = trainer.adapt(models.load(args.model), pairs, **epochs)
     models.save(model, args.out)
     print(f"Wrote {args.out} from {len(pairs):,} pairs; use it with --model {args.out}", file=sys.stderr)
     return 0

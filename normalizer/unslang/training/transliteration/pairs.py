@@ -6,7 +6,7 @@ from pathlib import Path
 
 from unslang.errors import CorpusError
 from unslang.tables import read_rows, read_text
-from unslang.training.transliteration_alignment import Pair
+from unslang.training.transliteration.alignment import Pair
 from unslang.transliteration.scripts import language_of, to_letters, to_sounds
 
 _ASIDE = re.compile(r"\([^()]*\)")

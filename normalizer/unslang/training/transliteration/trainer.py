@@ -8,9 +8,9 @@ from zlib import crc32
 import numpy as np
 
 from unslang.errors import CorpusError
-from unslang.training.transliteration_alignment import PIECES, Aligned, Pair, align, learn_table
-from unslang.training.transliteration_network import fit, initial_weights
-from unslang.training.transliteration_spelling import build_spelling, tune_ranking
+from unslang.training.transliteration.alignment import PIECES, Aligned, Pair, align, learn_table
+from unslang.training.transliteration.fitting import fit, initial_weights
+from unslang.training.transliteration.spelling import build_spelling, tune_ranking
 from unslang.transliteration.model import Language, Model
 from unslang.transliteration.network import LETTERS, Integers, Weights, on_grid
 from unslang.transliteration.scripts import to_script
@@ -21,8 +21,9 @@ logger = logging.getLogger(__name__)
 EPOCHS = 9
 LEAST_PAIRS = 200
 _WORST_FIT = -3.4
+"""A pair that aligns worse than this is a translation or a slip."""
 _RAREST_PIECE = 5
-_TUNING_SHARE = 50
+_TUNING_ONE_IN = 50
 
 
 def train(pairs: Sequence[Pair], words: Collection[tuple[str, bytes]] = (), epochs: int = EPOCHS) -> Model:
@@ -39,8 +40,8 @@ def train(pairs: Sequence[Pair], words: Collection[tuple[str, bytes]] = (), epoc
             " with so few, adapt the shipped model instead"
         )
     # The ranking is tuned on words that the network has not seen, or it would trust the network too far.
-    tuning = [example.pair for example in aligned if crc32(example.pair.sounds) % _TUNING_SHARE == 0]
-    examples = [example for example in aligned if crc32(example.pair.sounds) % _TUNING_SHARE]
+    tuning = [example.pair for example in aligned if crc32(example.pair.sounds) % _TUNING_ONE_IN == 0]
+    examples = [example for example in aligned if crc32(example.pair.sounds) % _TUNING_ONE_IN]
     weights = _fit(initial_weights(len(pieces)), pieces, examples, epochs, rate=0.005)
 
     known = {*words, *((example.pair.lang, example.pair.sounds) for example in examples)}

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from unslang.training.transliteration_alignment import PIECES, Aligned
+from unslang.training.transliteration.alignment import PIECES, Aligned
 from unslang.transliteration import network
 from unslang.transliteration.network import INPUTS, Floats, Integers, Trace, Weights
 from unslang.transliteration.scripts import LANGUAGES, SOUNDS
+from unslang.transliteration.threads import one_thread
 
 _BATCH = 64
 _DROPOUT = 0.15
@@ -62,6 +63,7 @@ def fit(
         yield total / sum(len(example.pieces) for example in examples)
 
 
+@one_thread()
 def gradients(
     weights: Weights, values: Floats, sounds: Integers, targets: Integers, random: np.random.Generator
 ) -> tuple[float, Weights]:

@@ -1,0 +1,1 @@
+"""Training for `unslang.transliteration`: pairs are aligned, a network is fitted, and spelling is counted."""
