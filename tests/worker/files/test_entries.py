@@ -23,6 +23,7 @@ def meanings(text, name="own.csv", **options):
         'Our slang,,\n,,\nMeaning,Notes,Short form\nsleep,new,zorp\n"yes, really",,fr fr\n',
         'slang,word\nzorp,sleep\nfr fr,"yes, really"\n',
         '# typed by hand\nzorp, sleep\nzorp, sleep\nfr fr, "yes, really",\n',
+        '# exported\n*,zorp,replace,sleep\n*,fr fr,replace,"yes, really"\n',
         '*,zorp,replace,sleep\n*,fr fr,Replace,"yes, really"\n',
     ],
 )
@@ -36,6 +37,15 @@ def test_an_entry_that_looks_like_a_header_hides_none_above_it():
         "short",
         "blarg",
     ]
+
+
+@pytest.mark.parametrize("row", ["2,to", "tooo,to", "wrd,word", "lang,language", "val,value", "raw,real"])
+def test_a_first_entry_may_be_the_name_of_a_column(row):
+    assert [f"{word},{to}" for _, word, _, to in meanings(f"{row}\nzorp,sleep")] == [row, "zorp,sleep"]
+
+
+def test_a_language_tag_in_any_case_is_the_packs():
+    assert meanings("lang,word,to\nPT_br,vc,você\n") == [("pt-BR", "vc", "replace", "você")]
 
 
 def test_a_word_with_its_accent_apart_is_the_same_word():
@@ -72,6 +82,10 @@ def test_a_term_list_has_a_phrase_a_line(name, text):
         ("word,action\nzorp,drop\n", "line 2: 'drop' is not an action"),
         ("word,action,to\nzorp,name,x\n", "line 2: the action name takes no replacement"),
         ("lang,word,to\nEnglish,zorp,sleep\n", "line 2: 'English' is not a language tag"),
+        ("lang,token,action,to\nen,zorp,replace,sleep\n", "line 1: .*header.* no column `word`"),
+        ("# ours\nToken;Replacement\nzorp;sleep\n", "line 2: .*header.* no column `word`"),
+        ("token,to\nzorp,sleep\n", "line 1: .*header.* no column `word`"),
+        ("word,translation\nzorp,sleep\n", "line 1: .*header.* no column `to`"),
         ("a,b\nkafe,café\n".encode("cp1252"), "line 2: not UTF-8"),
         ("a,b\n".encode("utf-16-le"), "not UTF-8"),
     ],

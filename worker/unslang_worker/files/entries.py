@@ -6,13 +6,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from msgspec import Struct
 
 from unslang import ANY_LANGUAGE, Decision, Dictionary
 from unslang.dictionary import Action, fold
 from unslang.errors import OptionError
+from unslang_worker.dictionary.entries import language_tag
 from unslang_worker.files.spreadsheets import (
     column_key,
     escape_formula,
@@ -34,7 +35,10 @@ _COLUMN_NAMES = {
     **dict.fromkeys(("formal", "target", "output", "value", "replace", "replacewith", "correction"), "to"),
     "action": "action",
 }
-_LANGUAGE = re.compile(r"\*|[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8})*")
+_SELDOM_REPLACED = frozenset(("word", "words", "slang", "shortform", "abbreviation", "acronym"))
+_SELDOM_REPLACING = frozenset(
+    ("replacement", "replacewith", "normalized", "normalised", "meaning", "longform", "fullform", "expansion")
+)
 _DELIMITER_HINT = re.compile(r"sep=.\s*")
 _MAX_PROBLEMS = 100
 
@@ -47,6 +51,14 @@ class Entry(Struct, frozen=True, gc=False):
     action: Action
     to: str | None = None
     line: int = 0
+
+
+class _Layout(NamedTuple):
+    start: int
+    """How many lines come before the entries."""
+    delimiter: str
+    columns: list[str]
+    header: list[str] | None = None
 
 
 def read_entries(path: str | Path, *, terms: bool = False, lang: str = ANY_LANGUAGE) -> list[Entry]:
@@ -106,31 +118,56 @@ def _lines(data: bytes, name: str) -> list[str]:
 
 def _rows(lines: list[str], name: str, terms: bool) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row that is not empty, by column. Cells that no column accounts for are under `extra`."""
-    header = find_header(lines[:1] if terms else lines, lambda keys: _is_header(keys, terms))
-    if header and any(_looks_like_entry(line, header.delimiter) for line in lines[: header.skipped]):
-        header = None  # The row `short,long` further down a list is one of its entries.
-    if header:
-        start, delimiter = header.skipped + 1, header.delimiter
-        columns = _columns([column_key(cell) for cell in header.names])
-    else:
-        start = 1 if lines and _DELIMITER_HINT.fullmatch(lines[0]) else 0
-        # In a plain list of terms, a comma is part of the phrase.
-        delimiter = "\t" if terms and not name.lower().endswith(".csv") else _delimiter(lines)
-        columns = ["word"] if terms else ["word", "to"]
-        first = next((split_line(line, delimiter) for line in lines[start:] if line.strip()), [])
-        if len(first) == len(COLUMNS) and first[2].strip().lower() in ACTIONS:
-            columns = list(COLUMNS)
+    start, delimiter, columns, header = _layout(lines, name, terms)
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
     line = start + 1
     try:
         for row in reader:
             cells = [unescape_formula(cell).strip() for cell in row]
-            comment = bool(cells) and cells[0].startswith("# ") and not any(cells[1:])
-            if any(cells) and not comment and not (header and row == header.names):
+            if _has_content(cells) and row != header:
                 yield line, dict(zip(columns, cells, strict=False), extra="".join(cells[len(columns) :]))
             line = start + reader.line_num + 1
     except csv.Error as error:
         raise OptionError(f"{name}, line {line}: a quotation mark is out of place ({error})") from None
+
+
+def _layout(lines: list[str], name: str, terms: bool) -> _Layout:
+    header = find_header(lines[:1] if terms else lines, lambda keys: _is_header(keys, terms))
+    # The row `short,long` further down a list is one of its entries.
+    if header and not any(_looks_like_entry(line, header.delimiter) for line in lines[: header.skipped]):
+        columns = _columns([column_key(cell) for cell in header.names])
+        return _Layout(header.skipped + 1, header.delimiter, columns, header.names)
+    start = 1 if lines and _DELIMITER_HINT.fullmatch(lines[0]) else 0
+    # In a plain list of terms, a comma is part of the phrase.
+    delimiter = "\t" if terms and not name.lower().endswith(".csv") else _delimiter(lines)
+    rows = enumerate(([*map(str.strip, split_line(line, delimiter))] for line in lines[start:]), start + 1)
+    line, first = next(((line, cells) for line, cells in rows if _has_content(cells)), (0, []))
+    if len(first) == len(COLUMNS) and first[2].lower() in ACTIONS:
+        return _Layout(start, delimiter, list(COLUMNS))
+    if missing := _missing_column([column_key(cell) for cell in first]):
+        raise OptionError(
+            f"{name}, line {line}: this looks like a header, but it has no column `{missing}`;"
+            " rename that column or, if the line is an entry, put the header word,to above it"
+        )
+    return _Layout(start, delimiter, ["word"] if terms else ["word", "to"])
+
+
+def _has_content(cells: list[str]) -> bool:
+    return any(cells[1:]) or (any(cells) and not cells[0].startswith("# "))
+
+
+def _missing_column(keys: list[str]) -> str | None:
+    """What a first row lacks, if it was meant as a header. Taken for an entry, it would mangle posts."""
+    if len(keys) < 2 or not keys[1]:
+        return None
+    if keys[0] in _SELDOM_REPLACED:
+        return "to"
+    named = set(_columns(keys)) - {""}
+    # `2,to` is an entry, and `token,to` is not.
+    long_for_to = keys[1] == "to" and len(keys[0]) > len("tooo")
+    if len(named) > 1 or long_for_to or not _SELDOM_REPLACING.isdisjoint(keys[1:]):
+        return "to" if "word" in named else "word"
+    return None
 
 
 def _columns(keys: list[str]) -> list[str]:
@@ -162,18 +199,17 @@ def _entry(cells: dict[str, str], line: int, lang: str, terms: bool) -> Entry:
     # Posts come with their accents composed; a file from macOS may have them apart.
     word, to = unicodedata.normalize("NFC", fold(cells.get("word", ""))), cells.get("to") or None
     action: Any = cells.get("action", "").lower() or ("term" if terms else "replace")
-    lang = cells.get("lang") or lang
     if cells["extra"]:
-        raise ValueError("more cells than columns; quote a cell with a delimiter in it, or add a header row")
+        raise ValueError(
+            "more cells than columns; quote a cell that has a delimiter, or add a header with `word`"
+        )
     if not word:
         raise ValueError("the word is missing")
-    if not _LANGUAGE.fullmatch(lang):
-        raise ValueError(f"{lang!r} is not a language tag such as en, or * for all")
+    lang = language_tag((cells.get("lang") or lang).replace("_", "-"))
     if action not in ACTIONS:
         raise ValueError(f"{action!r} is not an action; choose from {', '.join(ACTIONS)}")
     if action == "replace" and to is None:
         raise ValueError(f"{word!r} has no replacement; write word,to, and put any title above a header row")
     if action != "replace" and to is not None and not terms:
         raise ValueError(f"the action {action} takes no replacement, but {word!r} has one")
-    primary, dash, rest = lang.replace("_", "-").partition("-")
-    return Entry(primary.lower() + dash + rest, word, action, to if action == "replace" else None, line)
+    return Entry(lang, word, action, to if action == "replace" else None, line)
