@@ -82,6 +82,17 @@ def test_a_secret_can_come_from_a_file_and_is_never_shown(tmp_path):
     assert "8675309" not in str(error.value)
 
 
+@pytest.mark.parametrize(
+    ("value", "cause"), [('"hunter2"', "No such file"), ('"utf-16"', "UTF-8"), ("8675309", "path")]
+)
+def test_a_secrets_file_that_cannot_be_read_is_refused_unquoted(tmp_path, monkeypatch, value, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "utf-16").write_text("hunter2", "utf-16")
+    with pytest.raises(OptionError, match=f"redis_password_file.*{cause}") as error:
+        loaded("--config", config(tmp_path, f"redis_password_file = {value}"), group=DictionarySettings)
+    assert value.strip('"') not in str(error.value)
+
+
 def test_no_name_means_two_settings():
     owners = defaultdict(list)
     for group in GROUPS:

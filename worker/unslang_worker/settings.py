@@ -69,7 +69,7 @@ def load(group: type[Group], args: argparse.Namespace) -> Group:
             if field.name in source:
                 value = source[field.name]
             elif field.metadata["secret"] and f"{field.name}_file" in source:
-                value = Path(source[f"{field.name}_file"]).read_text("utf-8-sig").rstrip("\r\n")
+                value = _read_secret(field.name, source[f"{field.name}_file"])
             else:
                 continue
             values[field.name] = _convert(field, types[field.name], value)
@@ -100,6 +100,16 @@ def _convert(field: dataclasses.Field[Any], kind: Any, value: Any) -> Any:
         shown = "" if field.metadata["secret"] else f" {value!r}"
         reason = f"choose from {', '.join(get_args(kind))}" if get_origin(kind) is Literal else error
         raise OptionError(f"the setting {field.name} can't take the value{shown}: {reason}") from None
+
+
+def _read_secret(name: str, path: Any) -> str:
+    # The path is not shown: the secret itself may stand in its place by mistake.
+    try:
+        return Path(path).read_text("utf-8-sig").rstrip("\r\n")
+    except OSError as error:
+        raise OptionError(f"can't read the file that {name}_file names: {error.strerror}") from None
+    except (TypeError, ValueError):
+        raise OptionError(f"the setting {name}_file takes the path of a text file in UTF-8") from None
 
 
 def _read_config(path: str) -> dict[str, Any]:
