@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import pty
@@ -60,6 +61,16 @@ def test_set_reaches_a_running_worker_and_is_in_the_history(unslang, settings):
 def test_set_warns_about_a_standard_word_and_a_dry_run_saves_nothing(unslang, settings):
     assert "'house' is standard" in unslang("dictionary", "set", "house", "home", "--dry-run").err
     assert entries(settings) == {}
+
+
+@pytest.mark.parametrize(("typed", "status"), [("yes\n", 0), ("\n", 1), ("", 1)])
+def test_a_terminal_is_asked_before_a_standard_word_is_replaced(
+    unslang, settings, monkeypatch, typed, status
+):
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    unslang("dictionary", "set", "house", "home", status=status)
+    assert bool(entries(settings)) == (status == 0)
 
 
 def test_the_list_shows_a_shipped_form_as_overruled(unslang):

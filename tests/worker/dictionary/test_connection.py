@@ -7,7 +7,8 @@ import redis
 from scripts.servers import Certificate
 from tests.worker.dictionary.support import decide, own_redis, replace
 from unslang.errors import OptionError
-from unslang_worker.dictionary.connection import Connection, RedisUnavailableError, check_redis
+from unslang_worker.dictionary.cache import check_redis
+from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
 from unslang_worker.dictionary.live import LiveDictionary
 from unslang_worker.dictionary.settings import DictionarySettings
 

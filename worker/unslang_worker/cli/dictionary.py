@@ -9,6 +9,7 @@ from unslang import ANY_LANGUAGE, Decision
 from unslang.dictionary import Action, fold
 from unslang.errors import OptionError, UnslangError
 from unslang_worker.dictionary import terminal
+from unslang_worker.dictionary.connection import NoRedisError
 from unslang_worker.dictionary.decisions import Decisions, open_decisions
 from unslang_worker.dictionary.desk import Desk
 from unslang_worker.dictionary.entries import Entry, checked, language_tag
@@ -114,7 +115,7 @@ def _set(args: argparse.Namespace, decisions: Decisions) -> int:
     if args.dry_run or ask:
         for effect in preview.effects:
             print(f"- {printable(effect.before)}\n+ {printable(effect.after.normalized)}")
-    if args.dry_run or (ask and input("Save it anyway? [y/N] ").strip().lower() not in ("y", "yes")):
+    if args.dry_run or (ask and not terminal.save_anyway()):
         print("Nothing was changed.")
         return 0 if args.dry_run else 1
     expected = {(entry.lang, entry.word): preview.version} if ask else None
@@ -190,7 +191,7 @@ def _rollback(args: argparse.Namespace, decisions: Decisions) -> int:
 
 def _sync(args: argparse.Namespace, decisions: Decisions) -> int:
     if decisions.queue is None:
-        raise OptionError("this needs Redis: give --redis-url or set UNSLANG_REDIS_URL")
+        raise NoRedisError
     decisions.sync(verify=True)
     if decisions.problem:
         raise UnslangError(decisions.problem)

@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     with report.checking("redis"):
         dictionary = settings.load(DictionarySettings, args)
         if dictionary.redis_url or dictionary.wait_for_dictionary:
-            from unslang_worker.dictionary.connection import check_redis
+            from unslang_worker.dictionary.cache import check_redis
 
             report.say("ok", "redis", check_redis(dictionary))
         else:

@@ -9,6 +9,7 @@ from unslang.errors import OptionError
 from unslang.pack import read_manifest
 from unslang.training.corpora import read_corpus, read_pairs
 from unslang.training.evaluation import Report, word_errors_removed
+from unslang_worker.printing import printable
 from unslang_worker.settings import add_flags, load
 from unslang_worker.text_settings import TextSettings, build_normalizer
 
@@ -56,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     if errors := report.ours.errors.most_common(args.errors):
         print(f"\nCommonest errors\n{'times':>7}  {'written':22}{'wanted':22}given")
         for (raw, wanted, given), times in errors:
-            print(f"{times:7}  {raw:21} {wanted:21} {given}")
+            print(printable(f"{times:7}  {raw:21} {wanted:21} {given}"))
     return 0
 
 

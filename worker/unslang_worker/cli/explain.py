@@ -2,19 +2,16 @@
 
 import argparse
 import sys
-import unicodedata
-from collections.abc import Sequence
 
 from unslang import Explanation
 from unslang.errors import OptionError
 from unslang.explanation import TokenReport
-from unslang_worker.printing import printable
+from unslang_worker.printing import table
 from unslang_worker.records import to_json
 from unslang_worker.settings import add_flags, load
 from unslang_worker.text_settings import TextSettings, build_normalizer
 
 _LAYERS = {1: "1 entities", 2: "2 characters", 3: "3 vocabulary"}
-_WIDEST_COLUMN = 36
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,10 +46,10 @@ def describe(explanation: Explanation) -> str:
         ("words", f"{result.words}, of which {result.oov} not standard"),
         ("unknown", ", ".join(result.unknown) or "none"),
     ]
-    tables = [_table(overview)]
+    tables = [table(overview)]
     if explanation.tokens:
         header = ("TOKEN", "LAYER", "KIND", "CLASS", "WHY; CANDIDATES")
-        tables.append(_table([header, *map(_token_row, explanation.tokens)]))
+        tables.append(table([header, *map(_token_row, explanation.tokens)]))
     if result.edits:
         edits = [
             (
@@ -64,7 +61,7 @@ def describe(explanation: Explanation) -> str:
             )
             for e in result.edits
         ]
-        tables.append(_table([("EDIT", "FROM", "TO", "RULE", "CONFIDENCE"), *edits]))
+        tables.append(table([("EDIT", "FROM", "TO", "RULE", "CONFIDENCE"), *edits]))
     return "\n\n".join(tables)
 
 
@@ -72,23 +69,3 @@ def _token_row(token: TokenReport) -> tuple[str, ...]:
     candidates = ", ".join(f"{each.to} {each.confidence:.2f} ({each.rule})" for each in token.candidates)
     why = "; ".join(filter(None, [token.note, candidates]))
     return token.text, _LAYERS[token.layer], token.kind, token.word_class or "", why
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    rows = [[printable(cell) for cell in row] for row in rows]
-    widths = [min(max(map(_width, column)), _WIDEST_COLUMN) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in rows
-    )
-
-
-def _width(text: str) -> int:
-    """Terminal cells: two for an emoji or an ideograph, none for a combining mark."""
-    return sum(
-        2 if unicodedata.east_asian_width(character) in "WF" else 1
-        for character in text
-        if unicodedata.category(character) not in ("Mn", "Me", "Cf")
-    )

@@ -33,19 +33,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.no_starter and not args.bilingual:
         raise OptionError("--no-starter needs a dictionary of your own: --bilingual FILE")
-    normalizer = build_normalizer(load(TextSettings, args))
     glosser = Glosser(
         args.to,
         args.bilingual,
         starter=not args.no_starter,
+        normalizer=build_normalizer(load(TextSettings, args)),
         transliterator=Transliterator(args.to, args.model) if args.model else None,
     )
 
     def gloss(texts: list[str]) -> list[str]:
-        # A few short forms say little about their language, and only English can be glossed.
-        results = normalizer.normalize_many(texts, ["en"] * len(texts))
-        return [
-            to_json(each).decode() if args.json else each.gloss for each in glosser.gloss_results(results)
-        ]
+        return [to_json(each).decode() if args.json else each.gloss for each in glosser.gloss_many(texts)]
 
     return convert_lines(args, gloss)

@@ -13,7 +13,7 @@ from unslang.errors import OptionError, UnslangError
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.files.converters import make_converter
 from unslang_worker.files.formats import Format, detect_format, format_by_name
-from unslang_worker.files.job import Job, collect_garbage_rarely
+from unslang_worker.files.job import Job, collect_garbage_rarely, never_free
 from unslang_worker.files.source import Source
 from unslang_worker.pipeline import Batch, Pipeline
 from unslang_worker.settings import add_flags, load
@@ -77,6 +77,7 @@ def run(args: argparse.Namespace) -> int:
         if args.native_script and (to or format) not in ("json", "jsonl"):
             raise OptionError("--native-script adds a field to records; write them with --to jsonl")
         converter = make_converter(source, pipeline, format, to, args.escape_formulas)
+        never_free(converter)
         output = stack.enter_context(_create(args.output, file))
         # Excel takes a table without this mark for one in the machine's old code page.
         if args.output and source.has_bom and (to or format) in ("csv", "tsv"):
@@ -116,7 +117,7 @@ def _connect(
     args: argparse.Namespace, pipeline: Pipeline, stack: ExitStack
 ) -> Callable[[Batch], None] | None:
     """Apply the live dictionary and start the feeder, as asked. Returns what feeds a batch to the queue."""
-    from unslang_worker.dictionary.connection import check_redis
+    from unslang_worker.dictionary.cache import check_redis
     from unslang_worker.dictionary.feeder import QueueFeeder
     from unslang_worker.dictionary.live import LiveDictionary
 

@@ -8,6 +8,7 @@ from typing import get_args
 from unslang import Decision
 from unslang.errors import OptionError
 from unslang_worker.dictionary import terminal
+from unslang_worker.dictionary.connection import NoRedisError
 from unslang_worker.dictionary.decisions import open_decisions
 from unslang_worker.dictionary.desk import Desk, WaitingWord
 from unslang_worker.dictionary.entries import Entry, checked, language_tag
@@ -39,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = load(DictionarySettings, args)
     if not settings.redis_url:
-        raise OptionError("the review queue lives in Redis: give --redis-url or set UNSLANG_REDIS_URL")
+        raise NoRedisError  # Before the store's file is made.
     with open_decisions(settings) as decisions:
         status: int = args.handler(args, Desk(decisions, load(TextSettings, args)))
     return status
@@ -81,9 +82,10 @@ def _list(args: argparse.Namespace, desk: Desk) -> int:
     return 0
 
 
-def _cells(w: WaitingWord) -> tuple[object, ...]:
-    suggestions = ", ".join(suggestion.to for suggestion in w.suggestions[:3])
-    return w.word, w.lang, w.posts, w.last_day, w.day_before, f"{w.capitalized:.0%}", suggestions
+def _cells(word: WaitingWord) -> tuple[object, ...]:
+    suggestions = ", ".join(suggestion.to for suggestion in word.suggestions[:3])
+    counts = word.posts, word.last_day, word.day_before
+    return word.word, word.lang, *counts, f"{word.capitalized:.0%}", suggestions
 
 
 def _mark(args: argparse.Namespace, desk: Desk) -> int:

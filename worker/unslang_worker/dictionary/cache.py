@@ -15,6 +15,7 @@ from msgspec import Struct
 from unslang import Decision
 from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
 from unslang_worker.dictionary.entries import Revision
+from unslang_worker.dictionary.settings import DictionarySettings
 
 FORMAT = 1
 MAX_STEP_ENTRIES = 5_000
@@ -161,6 +162,17 @@ class Cache:
 
     def _step_key(self, stamp: str) -> str:
         return self._connection.key("dictionary", "after", stamp)
+
+
+def check_redis(settings: DictionarySettings) -> str:
+    """Describe Redis and its dictionary in a line, or raise an error that says how to mend them."""
+    connection = Connection(settings)
+    with connection.guarded() as client, client:
+        content = Cache(connection).read()
+    if problem := content.damage():
+        raise RedisUnavailableError(problem)
+    holds = f"dictionary version {content.head.version}" if content.head else "no dictionary yet"
+    return f"Redis at {connection.address}, {holds}"
 
 
 def _usable(decision: Decision | None) -> bool:

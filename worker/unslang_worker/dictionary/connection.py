@@ -28,6 +28,13 @@ class RedisRefusalError(RedisUnavailableError):
     """Redis answered, with an error."""
 
 
+class NoRedisError(OptionError):
+    """The work needs Redis, and none is set."""
+
+    def __init__(self) -> None:
+        super().__init__("this needs Redis: give --redis-url or set UNSLANG_REDIS_URL")
+
+
 class Connection:
     """A pool of connections, safe to share between threads. Creating it sends nothing."""
 
@@ -58,22 +65,9 @@ class Connection:
             raise kind(message) from None
 
 
-def check_redis(settings: DictionarySettings) -> str:
-    """Describe Redis and its dictionary in a line, or raise an error that says how to mend them."""
-    from unslang_worker.dictionary.cache import Cache
-
-    connection = Connection(settings)
-    with connection.guarded() as client, client:
-        content = Cache(connection).read()
-    if problem := content.damage():
-        raise RedisUnavailableError(problem)
-    holds = f"dictionary version {content.head.version}" if content.head else "no dictionary yet"
-    return f"Redis at {connection.address}, {holds}"
-
-
 def _options(settings: DictionarySettings) -> dict[str, Any]:
     if not settings.redis_url:
-        raise OptionError("this needs Redis: give --redis-url or set UNSLANG_REDIS_URL")
+        raise NoRedisError
     try:
         url = urlsplit(settings.redis_url)
         given = parse_url(settings.redis_url)  # type: ignore[no-untyped-call]

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct, structs
 
 from unslang import ANY_LANGUAGE, Dictionary, Normalizer, Result, Suggestion
-from unslang.errors import UnslangError
-from unslang_worker.dictionary.connection import RedisUnavailableError
+from unslang_worker.dictionary.connection import NoRedisError, RedisUnavailableError
 from unslang_worker.dictionary.decisions import Decisions
 from unslang_worker.dictionary.entries import Entry, Revision, checked, decision_for, describe, updated
 from unslang_worker.dictionary.examples import occurrences
@@ -19,10 +18,6 @@ from unslang_worker.text_settings import TextSettings
 MAX_SUGGESTIONS = 5
 _LONG_SHOT = 0.01
 _NEVER_REPLACED = ("mention", "hashtag", "url", "email", "cashtag", "emoji", "emoticon")
-
-
-class NoQueueError(UnslangError):
-    """No Redis is configured."""
 
 
 class WaitingWord(QueueRow, frozen=True):
@@ -71,7 +66,7 @@ class Desk:
     @property
     def queue(self) -> ReviewQueue:
         if self.decisions.queue is None:
-            raise NoQueueError("the review queue lives in Redis: give --redis-url or set UNSLANG_REDIS_URL")
+            raise NoRedisError
         return self.decisions.queue
 
     def pipeline(self) -> Pipeline:
@@ -110,12 +105,10 @@ class Desk:
         warnings = []
         for entry in entries:
             to = entry.decision and entry.decision.to
-            if to and to != entry.word:
-                standard = ", ".join(tag for tag in self._scope(entry) if self._is_standard(entry.word, tag))
-                if standard:
-                    warnings.append(
-                        f"{entry.word!r} is standard in {standard}; every use would become {to!r}"
-                    )
+            if to and to != entry.word and (tags := self._standard_in(entry.word, self._scope(entry))):
+                warnings.append(
+                    f"{entry.word!r} is standard in {', '.join(tags)}; every use would become {to!r}"
+                )
         return warnings
 
     def preview(self, entry: Entry) -> Preview:
@@ -129,11 +122,16 @@ class Desk:
             notes.append(f"this replaces the decision by {current.author}: {describe(current.decision)}")
         return Preview(self.warnings([entry]), notes, effects, current.version if current.decision else 0)
 
-    def _scope(self, entry: Entry) -> list[str]:
-        return [lang for lang in self.languages if entry.lang in (lang, ANY_LANGUAGE)]
+    def _scope(self, entry: Entry) -> Sequence[str]:
+        """The languages with a pack in which `entry` holds."""
+        if entry.lang == ANY_LANGUAGE:
+            return self.languages
+        return [entry.lang] if entry.lang in self.languages else []
 
-    def _is_standard(self, phrase: str, lang: str) -> bool:
-        return all(self._base.is_standard(word, lang) for word in phrase.lower().split())
+    def _standard_in(self, phrase: str, languages: Sequence[str]) -> Sequence[str]:
+        for word in phrase.split():
+            languages = [lang for lang in languages if self._base.is_standard(word, lang)]
+        return languages
 
     def _notes(self, entry: Entry, dictionary: Dictionary) -> Iterator[str]:
         scope = self._scope(entry)
@@ -143,7 +141,7 @@ class Desk:
         for entity in self._base.normalize(entry.word).entities if to else ():
             if entity.kind in _NEVER_REPLACED and entity.end - entity.start == len(entry.word):
                 yield f"this has no effect, since no {entity.kind} is ever replaced"
-        if to and scope and not any(self._is_standard(to, lang) for lang in scope):
+        if to and scope and not self._standard_in(to, scope):
             yield f"{to!r} is not standard itself; check its spelling"
         for lang in scope:
             if lang != entry.lang and (narrower := dictionary.entries.get(lang, {}).get(entry.word)):

@@ -15,7 +15,7 @@ from unslang_worker.dictionary.entries import Entry
 from unslang_worker.dictionary.examples import occurrences
 from unslang_worker.dictionary.queue import QueueFilter
 from unslang_worker.dictionary.store import Change, ConflictError
-from unslang_worker.dictionary.terminal import show_difference, warn
+from unslang_worker.dictionary.terminal import ask, save_anyway, show_difference, warn
 from unslang_worker.printing import printable
 
 _ACTIONS: dict[str, Action] = {"w": "word", "n": "name", "i": "ignore"}
@@ -76,7 +76,7 @@ class Session:
     def _entry(self, word: WaitingWord, key: str) -> Entry | None:
         if key in _ACTIONS:
             return Entry(word.lang, word.word, Decision(_ACTIONS[key]))
-        to = _ask("Replace with: ") if key == "r" else word.suggestions[int(key) - 1].to
+        to = ask("Replace with: ") if key == "r" else word.suggestions[int(key) - 1].to
         if not to:
             return None
         entry = Entry(word.lang, word.word, Decision("replace", to))
@@ -85,7 +85,7 @@ class Session:
             print(f"  + {printable(effect.after.normalized)}")
         for message in (*preview.warnings, *preview.notes):
             warn(f"Note: {message}.")
-        return entry if not preview.warnings or _ask("Save it anyway? [y/N] ").lower() == "y" else None
+        return entry if not preview.warnings or save_anyway() else None
 
     def _undo(self) -> WaitingWord | None:
         if not self._done:
@@ -144,10 +144,3 @@ def _read_key(keys: str) -> str:
                 return key
     finally:
         termios.tcsetattr(descriptor, termios.TCSANOW, saved)
-
-
-def _ask(prompt: str) -> str:
-    try:
-        return input(prompt).strip()
-    except EOFError:
-        return ""

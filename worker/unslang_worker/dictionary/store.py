@@ -1,5 +1,6 @@
 """The operator's decisions and their history. A method that returns has put its change on disk."""
 
+import json
 import secrets
 import threading
 import time
@@ -21,6 +22,7 @@ Key = tuple[str, str]
 
 _REVISIONS = "SELECT lang, word, action, replacement, author, time, version FROM entries"
 _DIFFERENCES = "SELECT lang, word, old_action, old_replacement, action, replacement FROM history"
+_UNDECIDED = Revision("", "", None, "", 0.0)
 
 
 class Difference(Struct, frozen=True, gc=False):
@@ -203,13 +205,12 @@ def _commit(
     db: Connection, wanted: Mapping[Key, Decision | None], author: str, note: str, *, dry_run: bool = False
 ) -> Change:
     author, now, version = checked_author(author), time.time(), _head(db)[0]
-    steps = []
-    for lang, word in sorted(wanted, key=itemgetter(1)):  # The indexes' order, which spares them seeks.
-        decision = wanted[lang, word]
-        old = _get(db, lang, word)
-        if old.decision != decision:
+    current, steps = _get_many(db, wanted), []
+    for key in sorted(wanted, key=itemgetter(1)):  # The indexes' order, which spares them seeks.
+        old = current.get(key, _UNDECIDED)
+        if old.decision != wanted[key]:
             # A decision is later than the one it replaces, whatever the clocks say: merging relies on it.
-            steps.append((old.decision, Revision(lang, word, decision, author, max(now, old.time + 0.001))))
+            steps.append((old.decision, Revision(*key, wanted[key], author, max(now, old.time + 0.001))))
     if steps and not dry_run:
         version += 1
         _record(db, version, secrets.token_hex(8), author, note, steps)
@@ -253,6 +254,13 @@ def _require(db: Connection, version: int) -> None:
 def _get(db: Connection, lang: str, word: str) -> Revision:
     row = db.execute(_REVISIONS + " WHERE word = ? AND lang = ?", (word, lang)).fetchone()
     return _revision(*row) if row else Revision(lang, word, None, "", 0.0)
+
+
+def _get_many(db: Connection, keys: Iterable[Key]) -> dict[Key, Revision]:
+    """The revisions that `keys`' words have, in any language."""
+    words = json.dumps([word for _, word in keys], ensure_ascii=False)
+    rows = db.execute(_REVISIONS + " WHERE word IN (SELECT value FROM json_each(?))", (words,))
+    return {row[:2]: _revision(*row) for row in rows}
 
 
 def _revisions(db: Connection, since: int) -> list[Revision]:

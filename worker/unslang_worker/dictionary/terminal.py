@@ -13,7 +13,7 @@ from unslang_worker.dictionary.decisions import Decisions
 from unslang_worker.dictionary.entries import describe
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.dictionary.store import Change, Difference
-from unslang_worker.printing import printable
+from unslang_worker.printing import printable, table
 from unslang_worker.settings import add_flags
 
 
@@ -59,10 +59,7 @@ def show_difference(difference: Difference) -> str:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [list(header), *([printable(str(cell)) for cell in row] for row in rows)]
-    widths = [min(40, max(len(row[column]) for row in cells)) for column in range(len(header))]
-    for row in cells:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    print(table([header, *([str(cell) for cell in row] for row in rows)]))
 
 
 def print_json(value: object) -> None:
@@ -71,6 +68,19 @@ def print_json(value: object) -> None:
 
 def warn(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def ask(prompt: str) -> str:
+    """The end of input counts as no answer."""
+    try:
+        return input(prompt).strip()
+    except EOFError:
+        print()
+        return ""
+
+
+def save_anyway() -> bool:
+    return ask("Save it anyway? [y/N] ").lower() in ("y", "yes")
 
 
 def report(change: Change, decisions: Decisions) -> int:

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from unslang.errors import OptionError, TextTooLongError, UnslangError
+from unslang_worker.dictionary.connection import NoRedisError
 from unslang_worker.dictionary.desk import Desk
 from unslang_worker.dictionary.store import ConflictError, NotFoundError
 from unslang_worker.web import dictionary_routes, queue_routes, script_routes, text_routes
@@ -22,7 +23,7 @@ ROUTERS = (text_routes.router, script_routes.router, queue_routes.router, dictio
 PAGES = ("/", "/queue", "/dictionary", "/history", "/try")
 
 _STATIC = Path(__file__).with_name("static")
-_STATUSES = {NotFoundError: 404, TextTooLongError: 413, OptionError: 422}
+_STATUSES = {NotFoundError: 404, TextTooLongError: 413, NoRedisError: 503, OptionError: 422}
 
 
 def create_app(desk: Desk, settings: WebSettings) -> FastAPI:

@@ -9,13 +9,16 @@ from unslang import ANY_LANGUAGE, Decision
 from unslang.dictionary import Action, fold
 from unslang.errors import OptionError
 from unslang_worker.dictionary.desk import Desk, Preview
-from unslang_worker.dictionary.entries import MAX_WORD_LENGTH, Entry, Revision, checked, language_tag
+from unslang_worker.dictionary.entries import MAX_WORD_LENGTH, Entry, Revision, checked
 from unslang_worker.dictionary.listing import Listing, Source
 from unslang_worker.dictionary.store import Change, ConflictError, Difference, NotFoundError
 from unslang_worker.dictionary.transfer import exported, imported
 from unslang_worker.web.exchange import (
     MAX_BULK_BYTES,
     Author,
+    Language,
+    Limit,
+    Search,
     TheDesk,
     documented,
     failure,
@@ -29,7 +32,6 @@ _ENTRY = "/dictionary/{lang}/{word:path}"
 _CSV = {"content": {"text/csv": {"schema": {"type": "string"}}}}
 
 Version = Annotated[int, Meta(ge=0, le=2**53)]
-Limit = Annotated[int, Query(ge=1, le=500)]
 Precondition = Annotated[str | None, Header()]
 
 router = APIRouter(tags=["dictionary"])
@@ -96,17 +98,16 @@ async def _upload(request: Request) -> bytes:
 @router.get("/dictionary", **documented(Listing))
 def list_entries(
     desk: TheDesk,
-    lang: str = "",
+    lang: Language,
     origin: Source = "all",
     action: Action | None = None,
-    search: Annotated[str, Query(max_length=MAX_WORD_LENGTH)] = "",
+    search: Search = "",
     after: str = "",
     limit: Limit = 50,
 ) -> Response:
     """Own and shipped entries together, by word."""
-    tag = language_tag(lang) if lang else None
     page = desk.catalogue.page(
-        lang=tag, source=origin, action=action, search=search, after=after, limit=limit
+        lang=lang, source=origin, action=action, search=search, after=after, limit=limit
     )
     return reply(page)
 

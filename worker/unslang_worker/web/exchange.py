@@ -1,16 +1,16 @@
-"""What every route shares: bodies within limits, JSON by msgspec, and their place in OpenAPI."""
+"""What every route shares: parameters, bodies within limits, JSON by msgspec, and their place in OpenAPI."""
 
 from codecs import BOM_UTF8
 from typing import Annotated, Any, TypeVar
 from urllib.parse import unquote
 
 import msgspec
-from fastapi import Depends, HTTPException, Request, Response
+from fastapi import Depends, HTTPException, Query, Request, Response
 from msgspec import Struct
 
 from unslang.errors import OptionError
 from unslang_worker.dictionary.desk import Desk
-from unslang_worker.dictionary.entries import Revision
+from unslang_worker.dictionary.entries import MAX_WORD_LENGTH, Revision, language_tag
 
 Body = TypeVar("Body")
 
@@ -97,5 +97,12 @@ async def _author(request: Request) -> str:
     return unquote(request.headers.get("x-author", "")).strip() or request.scope.get("user") or "anonymous"
 
 
+async def _language(lang: str = "") -> str | None:
+    return language_tag(lang) if lang else None
+
+
 TheDesk = Annotated[Desk, Depends(_desk)]
 Author = Annotated[str, Depends(_author)]
+Language = Annotated[str | None, Depends(_language)]
+Search = Annotated[str, Query(max_length=MAX_WORD_LENGTH)]
+Limit = Annotated[int, Query(ge=1, le=500)]

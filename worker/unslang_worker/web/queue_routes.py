@@ -7,9 +7,8 @@ from msgspec import Struct
 
 from unslang_worker.dictionary.connection import RedisUnavailableError
 from unslang_worker.dictionary.desk import WaitingPage
-from unslang_worker.dictionary.entries import MAX_WORD_LENGTH, language_tag
 from unslang_worker.dictionary.queue import Case, QueueFilter, Sort
-from unslang_worker.web.exchange import Author, TheDesk, documented, reply
+from unslang_worker.web.exchange import Author, Language, Limit, Search, TheDesk, documented, reply
 
 router = APIRouter(tags=["queue"])
 
@@ -29,18 +28,17 @@ class Status(Struct):
 @router.get("/queue", **documented(WaitingPage))
 def queue(
     desk: TheDesk,
+    lang: Language,
     sort: Sort = "posts",
-    lang: str = "",
-    search: Annotated[str, Query(max_length=MAX_WORD_LENGTH)] = "",
+    search: Search = "",
     min_posts: Annotated[int, Query(ge=1, lt=2**31)] = 1,
     case: Case = "any",
     new: bool = False,
     start: Annotated[int, Query(ge=0, lt=2**31)] = 0,
-    limit: Annotated[int, Query(ge=1, le=500)] = 50,
+    limit: Limit = 50,
 ) -> Response:
     """The words that wait for a decision. `new` keeps those first seen in the last day."""
-    tag = language_tag(lang) if lang else None
-    where = QueueFilter(sort=sort, lang=tag, search=search, min_posts=min_posts, case=case, new=new)
+    where = QueueFilter(sort=sort, lang=lang, search=search, min_posts=min_posts, case=case, new=new)
     return reply(desk.waiting(where, start, limit))
 
 

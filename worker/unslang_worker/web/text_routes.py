@@ -7,8 +7,9 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from msgspec import Raw, Struct
 
-from unslang import Explanation, Result
+from unslang import Explanation
 from unslang_worker.dictionary.desk import Desk
+from unslang_worker.records import Record
 from unslang_worker.web.exchange import (
     MAX_BULK_BYTES,
     TheDesk,
@@ -35,15 +36,6 @@ class Posts(Struct):
 
 class _RawPosts(Struct):
     posts: list[Raw]
-
-
-class Record(Result, kw_only=True):
-    """One normalized post, as in Kafka."""
-
-    schema: int
-    id: str
-    native: str | None = None
-    post: Any = None
 
 
 class Records(Struct):
