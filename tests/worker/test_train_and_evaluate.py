@@ -51,7 +51,9 @@ def test_a_shipped_pack_is_extended_by_sentences_words_and_decisions(tmp_path):
         "the zqx is here\tThe zeppelin is here\nwe saw a zqx\tWe saw a zeppelin\n"
     )
     (tmp_path / "words.tsv").write_text("flgl\tflurgle\n")
-    (tmp_path / "decisions.csv").write_text("lang,word,action,to\nen,thx,word,\nen,brgl,replace,bagel\n")
+    # A language's own entry holds, wherever the one for every language stands.
+    decisions = "lang,word,action,to\nen,thx,word,\nen,brgl,replace,bagel\n*,brgl,replace,burglar\n"
+    (tmp_path / "decisions.csv").write_text(decisions)
     files = {
         "--corpus": "pairs.tsv",
         "--word-pairs": "words.tsv",

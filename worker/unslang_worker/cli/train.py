@@ -7,11 +7,12 @@ import sys
 import time
 from pathlib import Path
 
+from unslang.dictionary import ANY_LANGUAGE, Action, Decision
 from unslang.errors import OptionError
 from unslang.lexicon import Form, Label
 from unslang.pack import SHIPPED, load_pack, shipped_languages
 from unslang.training.recipe import Recipe, read_recipe
-from unslang_worker.files.entries import read_entries
+from unslang_worker.files.entries import read_entries, to_dictionary
 
 _SOURCES = {
     "corpus": "labelled posts: .norm files, or sentence pairs (raw, tab, rewritten)",
@@ -20,14 +21,10 @@ _SOURCES = {
     "text": "raw posts, one a line, for word and pair counts",
     "vocabulary": "standard words: word lists, or Wordnet tables",
     "names": "CoNLL files of named entities, which teach what to leave alone",
+    "enchant": "Hunspell dictionaries of standard words, such as de_DE",
 }
-_LABELS: dict[str, Label] = {
-    "replace": "fix",
-    "word": "word",
-    "name": "name",
-    "term": "name",
-    "ignore": "slang",
-}
+"""The flags that add to a recipe's field of the same name."""
+_LABELS: dict[Action, Label] = {"word": "word", "name": "name", "term": "name", "ignore": "slang"}
 _SURE = 30
 """A reviewer's replacement counts as this many uses in a corpus."""
 
@@ -37,31 +34,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", metavar="DIR", type=Path, required=True, help="the folder to write the pack to"
     )
-    for name, meaning in _SOURCES.items():
-        parser.add_argument(
-            f"--{name.replace('_', '-')}",
-            metavar="FILE",
-            nargs="+",
-            action="extend",
-            default=[],
-            help=meaning,
-        )
-    parser.add_argument(
-        "--decisions",
-        metavar="FILE",
-        nargs="+",
-        action="extend",
-        default=[],
-        help="the output of `unslang dictionary export`",
-    )
-    parser.add_argument(
-        "--enchant",
-        metavar="TAG",
-        nargs="+",
-        action="extend",
-        default=[],
-        help="Hunspell dictionaries of standard words, such as de_DE",
-    )
+    for name, meaning in (_SOURCES | {"decisions": "the output of `unslang dictionary export`"}).items():
+        flag, metavar = f"--{name.replace('_', '-')}", "TAG" if name == "enchant" else "FILE"
+        parser.add_argument(flag, metavar=metavar, nargs="+", action="extend", default=[], help=meaning)
     parser.add_argument(
         "--extend", metavar="PACK", help="add to a pack: a shipped one by its language, or a folder"
     )
@@ -89,11 +64,9 @@ def run(args: argparse.Namespace) -> int:
     def progress(step: str) -> None:
         print(f"{time.monotonic() - started:4.0f} s  {step}", file=sys.stderr)
 
-    base = (
-        load_pack(SHIPPED / args.extend if args.extend in shipped_languages() else Path(args.extend))
-        if args.extend
-        else None
-    )
+    base = None
+    if args.extend:
+        base = load_pack(SHIPPED / args.extend if args.extend in shipped_languages() else Path(args.extend))
     recipe = _recipe(args, base.manifest.lang if base else None)
     if args.out.exists() and not (args.out / "pack.json").exists() and any(args.out.iterdir()):
         raise OptionError(f"{args.out} holds other files; give an empty folder, or a pack to replace")
@@ -112,16 +85,19 @@ def _recipe(args: argparse.Namespace, base_lang: str | None) -> Recipe:
         raise OptionError("give the pack's language as a tag: --lang de, or --lang pt-BR")
     if base_lang and base_lang != recipe.lang:
         raise OptionError(f"the pack to extend is for {base_lang}, not {recipe.lang}")
-    for name in (*_SOURCES, "enchant"):
+    for name in _SOURCES:
         getattr(recipe, name).extend(getattr(args, name))
     return recipe
 
 
 def _decided(paths: list[str], lang: str) -> dict[str, Form]:
-    entries = [entry for path in paths for entry in read_entries(path) if entry.lang in (lang, "*")]
-    return {
-        entry.word: Form("fix", (entry.to.lower(),), 0, {entry.to.lower(): _SURE})
-        if entry.to
-        else Form(_LABELS[entry.action])
-        for entry in entries
-    }
+    own = to_dictionary(entry for path in paths for entry in read_entries(path)).entries
+    decisions = {**own.get(ANY_LANGUAGE, {}), **own.get(lang, {})}
+    return {word: _form(decision) for word, decision in decisions.items()}
+
+
+def _form(decision: Decision) -> Form:
+    if decision.to is None:
+        return Form(_LABELS[decision.action])
+    to = decision.to.lower()
+    return Form("fix", (to,), 0, {to: _SURE})
