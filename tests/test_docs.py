@@ -12,6 +12,8 @@ from pkgutil import resolve_name
 
 import pytest
 
+from tests.parsers import options, parser_of
+from unslang_worker.cli.main import COMMANDS
 from unslang_worker.settings import GROUPS
 
 ROOT = Path(__file__).parents[1]
@@ -111,12 +113,9 @@ def test_the_paths_that_are_named_exist():
 
 
 def test_the_flags_that_are_named_exist():
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "worker").rglob("*.py"))
-    known = {"--help"}
-    declared = re.findall(r'"--([a-z-]+)"', source) + list(resolve_name("unslang_worker.cli.train:_SOURCES"))
-    for name in declared + [field.name for field in SETTINGS]:
-        flag = name.replace("_", "-")
-        known |= {f"--{flag}", f"--no-{flag}", f"--{flag}-file"}
+    known = set()
+    for command in COMMANDS:
+        known.update(*(action.option_strings for action in options(parser_of(command))))
     named = {
         flag
         for page in PAGES

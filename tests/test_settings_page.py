@@ -4,13 +4,13 @@ import argparse
 import dataclasses
 import re
 import tomllib
-from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import get_args, get_type_hints
 
 import pytest
 
+from tests.parsers import options, parser_of
 from unslang import Options
 from unslang_worker.cli.main import COMMANDS
 from unslang_worker.settings import GROUPS, add_flags, load
@@ -33,19 +33,17 @@ def names(group):
 
 
 def flags(parser):
-    """Each flag and where it is stored, those of subcommands too."""
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            for command in action.choices.values():
-                yield from flags(command)
-        elif action.option_strings:
-            yield next(flag for flag in action.option_strings if flag.startswith("--")), action.dest
+    """Each long flag and where it is stored, since a command may have a `--lang` of its own."""
+    return {
+        (next(flag for flag in action.option_strings if flag.startswith("--")), action.dest)
+        for action in options(parser)
+    }
 
 
 def flags_of(group):
     parser = argparse.ArgumentParser()
     add_flags(parser, group)
-    return set(flags(parser))
+    return flags(parser)
 
 
 def choices(kind):
@@ -79,9 +77,7 @@ def test_each_command_has_a_row_with_its_groups_and_its_own_flags():
     table = rows("By")
     assert set(table) == set(COMMANDS)
     for command, (_, titles, own) in table.items():
-        parser = argparse.ArgumentParser()
-        import_module(f"unslang_worker.cli.{command}").configure(parser)
-        taken = set(flags(parser))
+        taken = flags(parser_of(command))
         groups = [title for title, group in TITLED.items() if flags_of(group) <= taken]
         assert titles == ", ".join(groups), command
         rest = taken.difference(*(flags_of(TITLED[title]) for title in groups))
