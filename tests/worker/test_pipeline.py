@@ -173,6 +173,32 @@ def test_every_message_is_accounted_for_once(process, messages):
     assert len(records(batch)) == len(batch.results) + batch.deletions + batch.tombstones
 
 
+SIMPLE = st.fixed_dictionaries(
+    {"text": st.text(st.characters(), max_size=8)},
+    optional={
+        "id": LEAVES | st.booleans(),
+        "lang": LEAVES,
+        "id_str": LEAVES,
+        "full_text": LEAVES,
+        "x": VALUES,
+    },
+)
+
+
+@given(st.lists(SIMPLE.map(lambda value: json.dumps(value).encode()), max_size=3))
+def test_a_record_does_not_depend_on_whether_its_batch_is_all_simple_posts(process, messages):
+    assert process(*messages).records == process(*messages, None).records[:-1]
+
+
+def test_bytes_that_are_not_utf8_are_rejected_in_a_field_that_is_not_read(process):
+    batch = process(POST, b'{"text": "hi", "place": "M\xfcnchen"}')
+    assert (len(batch.records), [each.reason for each in batch.rejections]) == (1, ["not-utf8"])
+
+
+def test_a_batch_names_the_posts_that_were_deleted(process):
+    assert process(POST, b'{"delete": {"status": {"id": 2}}}', None).deleted == ["2"]
+
+
 def test_a_cut_off_message_is_told_where_its_open_string_starts(normalizer):
     [rejection] = Pipeline(TextSettings(), normalizer=normalizer).process([b'{"text": "cut'], str).rejections
     assert rejection.detail == "not JSON: Unterminated string starting at character 10"

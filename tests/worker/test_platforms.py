@@ -10,11 +10,12 @@ BLUESKY_ID = f"at://{DID}/app.bsky.feed.post/3k"
 
 
 def read(message):
-    """What the thorough path finds, after checking that the quick one agrees wherever it answers."""
+    """What the thorough path finds, after checking that the quick ones agree wherever they answer."""
     encoded = message if isinstance(message, bytes) else json.dumps(message).encode()
     found = MessageReader().read(encoded)
     if quick := MessageReader().read_common(encoded):
         assert found == [quick]
+    assert MessageReader().read_simple([encoded]) in (None, found)
     return found
 
 

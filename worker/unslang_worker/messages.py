@@ -2,6 +2,7 @@
 
 import codecs
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -13,9 +14,17 @@ from unslang_worker.platforms import Fields, KnownFields, as_id, dig, items, own
 from unslang_worker.posts import MAX_MESSAGE_BYTES, TOO_DEEP, TOO_LARGE, Deletion, Post, UnusableMessage
 from unslang_worker.records import to_json
 
+_SIMPLE_FIELDS: dict[str, Any] = {
+    # These may only be null, so that a platform's post fails to decode.
+    **{name: (name, None, None) for name in KnownFields.__annotations__},
+    "text": ("text", str),
+    "id": ("id", str | int, ""),
+    "lang": ("lang", str | None, None),
+}
+_Simple = msgspec.defstruct("_Simple", _SIMPLE_FIELDS.values(), kw_only=True, gc=False)
+_decode_simple = msgspec.json.Decoder(_Simple).decode
 _decode_known = msgspec.json.Decoder(KnownFields).decode
 _decode_whole = msgspec.json.Decoder().decode
-_SIMPLE_FIELDS = frozenset({"id", "text", "lang"})
 _PAGE_FIELDS = ("data", "statuses", "results", "posts", "tweets")
 _MAX_PAGE_GROWTH = 4 * MAX_MESSAGE_BYTES
 
@@ -29,6 +38,25 @@ class MessageReader:
         self._plain = plain
         self._by_platform = not (text_field or id_field or plain)
 
+    def read_simple(self, messages: Sequence[Any]) -> list[Post] | None:
+        """A post for each message, if every one is a sound object with a `text`, and from no platform.
+
+        It takes half the time of `read_common`, to which None leaves the messages.
+        """
+        if not self._by_platform:
+            return None
+        try:
+            found: list[Any] = list(map(_decode_simple, messages))
+            b"".join([each for each in messages if not each.isascii()]).decode()  # As in `read_common`.
+        except (ValueError, TypeError, RecursionError):
+            return None
+        if max(map(len, messages), default=0) > MAX_TEXT_LENGTH:
+            return None
+        return [
+            Post(str(each.id), each.text, each.lang, None, source)
+            for each, source in zip(found, map(Raw, messages), strict=True)
+        ]
+
     def read_common(self, message: bytes) -> Post | None:
         """The post in an ordinary, sound message, at the least cost. None leaves the message to `read`."""
         # A message this short can't pass any limit.
@@ -40,10 +68,6 @@ class MessageReader:
                 message.decode()  # msgspec doesn't check the strings that it skips.
         except (ValueError, RecursionError):
             return None
-        text, id = fields.get("text"), fields.get("id", "")
-        if type(text) is str and type(id) in (str, int) and fields.keys() <= _SIMPLE_FIELDS:
-            lang = fields.get("lang")
-            return Post(str(id), text, lang if type(lang) is str else None, None, Raw(message))
         post = platforms.find_post(fields)
         if post:
             post.source = Raw(message)

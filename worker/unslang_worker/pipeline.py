@@ -9,7 +9,7 @@ from unslang import Dictionary, Normalizer, Result
 from unslang_worker.messages import MessageReader
 from unslang_worker.native_script import native_forms
 from unslang_worker.posts import Deletion, Post, Rejection, Skip, UnusableMessage
-from unslang_worker.records import encode_deletion, encode_record
+from unslang_worker.records import DeletionRecord, Record, deletion_record, encode_record, post_record
 from unslang_worker.text_settings import TextSettings, build_normalizer, combine
 
 Item = Post | Deletion | None
@@ -26,10 +26,15 @@ class Batch(Struct):
     posts: list[Post] = []
     results: list[Result] = []
     """One for each of `posts`."""
-    deletions: int = 0
+    deleted: list[str] = []
+    """The id of each post that a deletion notice names."""
     tombstones: int = 0
     skips: list[Skip] = []
     rejections: list[Rejection] = []
+
+    @property
+    def deletions(self) -> int:
+        return len(self.deleted)
 
 
 class Pipeline:
@@ -53,19 +58,25 @@ class Pipeline:
         batch = Batch()
         items = self.read(messages, place, batch)
         self.normalize(batch)
-        self.encode(items, batch)
+        batch.records = [None if each is None else encode_record(each) for each in self.records(items, batch)]
         return batch
 
     def read(self, messages: Sequence[bytes | None], place: Callable[[int], str], batch: Batch) -> list[Item]:
         """The first step of `process`: fills in all of `batch` but its results and records."""
+        if (posts := self._reader.read_simple(messages)) is not None:
+            for index, post in enumerate(posts):
+                if not post.id:
+                    post.id = place(index)
+            batch.posts, batch.origins = posts, list(range(len(posts)))
+            return list(posts)
         items: list[Item] = []
         origins = batch.origins
         read_common = self._reader.read_common
         for index, message in enumerate(messages):
-            if message and (post := read_common(message)) is not None:
-                if not post.id:
-                    post.id = place(index)
-                items.append(post)
+            if message and (common := read_common(message)) is not None:
+                if not common.id:
+                    common.id = place(index)
+                items.append(common)
                 origins.append(index)
             elif message is None:
                 batch.tombstones += 1
@@ -78,7 +89,7 @@ class Pipeline:
                     items.append(item)
                     origins.append(index)
         batch.posts = [item for item in items if type(item) is Post]
-        batch.deletions = len(items) - len(batch.posts) - batch.tombstones
+        batch.deleted = [item.id for item in items if type(item) is Deletion]
         return items
 
     def normalize(self, batch: Batch) -> None:
@@ -86,15 +97,15 @@ class Pipeline:
         posts = batch.posts
         batch.results = self.normalizer.normalize_many([p.text for p in posts], [p.lang for p in posts])
 
-    def encode(self, items: Sequence[Item], batch: Batch) -> None:
+    def records(self, items: Sequence[Item], batch: Batch) -> list[Record | DeletionRecord | None]:
         """The last step: a record for each item."""
         keep = self.settings.keep_post
         results = iter(batch.results)
         natives = iter(native_forms(batch.results)) if self.settings.native_script else repeat(None)
-        batch.records = [
-            encode_record(item.id, next(results), item.source if keep else None, next(natives))
+        return [
+            post_record(item.id, next(results), item.source if keep else None, next(natives))
             if type(item) is Post
-            else (None if item is None else encode_deletion(item.id, item.source if keep else None))
+            else (None if item is None else deletion_record(item.id, item.source if keep else None))
             for item in items
         ]
 

@@ -65,7 +65,9 @@ def find_post(fields: Fields, included: dict[str, Fields] | None = None) -> Post
             return post
     original = None
     # A retweet's own text is cut short, whatever `truncated` says.
-    if repeated := fields.get("retweeted_status") or _retweeted(fields, included or {}):
+    if repeated := fields.get("retweeted_status") or (
+        "referenced_tweets" in fields and _retweeted(fields, included or {})
+    ):
         text, original = _tweet_text(repeated) or text, own_id(repeated) or None
     return Post(own_id(fields), text, _string(fields.get("lang")), original)
 
@@ -127,8 +129,8 @@ def _tweet_text(tweet: Any) -> str | None:
     if type(tweet) is not dict:
         return None
     return _string(
-        dig(tweet, "extended_tweet", "full_text")
-        or dig(tweet, "note_tweet", "text")
+        ("extended_tweet" in tweet and dig(tweet, "extended_tweet", "full_text"))
+        or ("note_tweet" in tweet and dig(tweet, "note_tweet", "text"))
         or tweet.get("full_text")
         or tweet.get("text", tweet.get("full_text"))
     )

@@ -1,6 +1,7 @@
 """The record that leaves the pipeline, as JSON. record.schema.json describes it for other programs."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -10,7 +11,8 @@ from unslang import Edit, Entity, Result
 
 SCHEMA_VERSION = 1
 
-_encode = msgspec.json.Encoder().encode
+_encoder = msgspec.json.Encoder()
+_encode = _encoder.encode
 
 
 class Record(Struct, gc=False, omit_defaults=True):
@@ -41,9 +43,9 @@ class DeletionRecord(Struct, gc=False, omit_defaults=True):
     post: Raw | None = None
 
 
-def encode_record(id: str, result: Result, post: Raw | None = None, native: str | None = None) -> bytes:
-    """The record of one post. `post` is the input message, which must be valid JSON."""
-    record = Record(
+def post_record(id: str, result: Result, post: Raw | None = None, native: str | None = None) -> Record:
+    """`post` is the input message, which must be valid JSON."""
+    return Record(
         SCHEMA_VERSION,
         id,
         result.text,
@@ -59,15 +61,27 @@ def encode_record(id: str, result: Result, post: Raw | None = None, native: str 
         native,
         post,
     )
+
+
+def deletion_record(id: str, post: Raw | None = None) -> DeletionRecord:
+    return DeletionRecord(SCHEMA_VERSION, id, True, post)
+
+
+def encode_record(record: Record | DeletionRecord) -> bytes:
+    """Like `to_json`, with `post` as it came."""
     try:
         return _encode(record)
     except UnicodeEncodeError:
-        return _encode_with_surrogates(record)
+        head = to_json(msgspec.structs.replace(record, post=None))
+        return head if record.post is None else b'%b,"post":%b}' % (head[:-1], record.post)
 
 
-def encode_deletion(id: str, post: Raw | None = None) -> bytes:
-    """The record of a deletion notice."""
-    return _encode_with_surrogates(DeletionRecord(SCHEMA_VERSION, id, True, post))
+def encode_lines(records: Sequence[Record | DeletionRecord]) -> bytes:
+    """JSON Lines. One buffer for them all takes two thirds of the time of one each."""
+    try:
+        return _encoder.encode_lines(records)
+    except UnicodeEncodeError:
+        return b"\n".join([*map(encode_record, records), b""])
 
 
 def to_json(value: Any) -> bytes:
@@ -77,8 +91,3 @@ def to_json(value: Any) -> bytes:
     except UnicodeEncodeError:
         text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=msgspec.to_builtins)
         return text.encode(errors="backslashreplace")
-
-
-def _encode_with_surrogates(record: Record | DeletionRecord) -> bytes:
-    head = to_json(msgspec.structs.replace(record, post=None))
-    return head if record.post is None else b'%b,"post":%b}' % (head[:-1], record.post)

@@ -46,7 +46,7 @@ def test_a_table_gives_each_row_even_when_a_cell_spans_blocks(texts, delimiter):
 
 @given(st.lists(TEXTS | st.just("a\rb"), min_size=2), st.sampled_from(",;\t"))
 def test_a_written_row_reads_back_as_it_was(cells, delimiter):
-    line = TableWriter(delimiter, escape_formulas=False).row(cells)
+    line = TableWriter(delimiter, escape_formulas=False).rows([cell] for cell in cells).decode()
     assert list(csv.reader(io.StringIO(line, newline=""), delimiter=delimiter)) == [cells]
 
 

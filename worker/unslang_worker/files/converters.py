@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Raw
 
-from unslang import MAX_TEXT_LENGTH, Normalizer
+from unslang import MAX_TEXT_LENGTH, Normalizer, Result
 from unslang.tokens import for_corpus, normalize_tokens
 from unslang_worker.files.chunks import Chunk, Problem, line_chunks, paragraph_chunks
 from unslang_worker.files.documents import document_chunks
@@ -19,9 +19,10 @@ from unslang_worker.files.writers import TableWriter, join_lines, one_line_each
 from unslang_worker.messages import check_length, decode_text
 from unslang_worker.pipeline import Batch, Item, Pipeline
 from unslang_worker.posts import Post, UnusableMessage
-from unslang_worker.records import to_json
+from unslang_worker.records import encode_lines, to_json
 
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
+_NO_RESULT = Result("", "", "", [], [], [], 0, 0, "", 0)
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d", re.IGNORECASE)
 
 
@@ -71,18 +72,20 @@ class Converter:
 
     def _write(self, chunk: Chunk, items: list[Item], batch: Batch) -> bytes:
         if self._to == "jsonl":
-            self._pipeline.encode(items, batch)
-            return b"\n".join([*filter(None, batch.records), b""])
+            return encode_lines(list(filter(None, self._pipeline.records(items, batch))))
         if self._to == "text":
             return one_line_each([result.normalized for result in batch.results])
         table, results = self._table, iter(batch.results)
-        rows = [
-            [table.text_cell(item.id), "", table.text_cell(item.text), *table.added_cells(next(results))]
-            if isinstance(item, Post)
-            else [table.text_cell(item.id), "true", "", "", "", ""]
-            for item in filter(None, items)
-        ]
-        return join_lines([table.row(row) for row in rows])
+        found = list(filter(None, items))
+        ordered = [next(results) if isinstance(item, Post) else _NO_RESULT for item in found]
+        return table.rows(
+            [
+                table.text_cells([item.id for item in found]),
+                ["true" if result is _NO_RESULT else "" for result in ordered],
+                table.text_cells([result.text for result in ordered]),
+                *table.added_columns(ordered),
+            ]
+        )
 
 
 class TextConverter(Converter):
@@ -142,9 +145,8 @@ class TableConverter(Converter):
     def _write(self, chunk: Chunk, items: list[Item], batch: Batch) -> bytes:
         if self._to not in _DELIMITERS:
             return super()._write(chunk, items, batch)
-        row, added_cells = self._table.row, self._table.added_cells
-        pairs = zip(batch.origins, batch.results, strict=True)
-        return join_lines([row([*chunk.items[index], *added_cells(result)]) for index, result in pairs])
+        own = zip(*map(chunk.items.__getitem__, batch.origins), strict=True)
+        return self._table.rows([*own, *self._table.added_columns(batch.results)])
 
 
 class NormConverter(Converter):

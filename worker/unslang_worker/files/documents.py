@@ -15,7 +15,7 @@ from unslang_worker.posts import MAX_MESSAGE_BYTES, TOO_DEEP, TOO_LARGE
 _scan = json.JSONDecoder(parse_int=len, parse_float=len).raw_decode
 _LARGE_ITEM = 2**18
 _BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*")
-_LINE_BREAK = re.compile(r"[\r\n][ \t\r\n]*")
+_LINE_BREAK = re.compile(rb"\n[ \t\n]*")
 _INDENTED_OBJECT = re.compile(r"[\r\n]([ \t]*),?[{\[]")
 
 
@@ -25,6 +25,12 @@ def document_chunks(pieces: Iterable[bytes]) -> Iterator[Chunk]:
     for text in codecs.iterdecode(pieces, "utf-8", "surrogateescape"):
         yield splitter.feed(text, last=False)
     yield splitter.feed("", last=True)
+
+
+def _on_one_line_each(items: list[str]) -> list[bytes]:
+    """One pass over them all is quicker than one each, and no JSON holds the NUL that parts them."""
+    joined = "\0".join(items).encode(errors="surrogateescape").replace(b"\r", b"\n")
+    return _LINE_BREAK.sub(b"", joined).split(b"\0") if items else []
 
 
 class _Splitter:
@@ -42,7 +48,7 @@ class _Splitter:
         if len(text) < self._next_try and not last:
             self._held = text
             return Chunk([], [], [])
-        items: list[bytes] = []
+        items: list[str] = []
         lines: list[int] = []
         places: list[int] = []
         problems = []
@@ -71,11 +77,8 @@ class _Splitter:
                 self._count += 1
                 self._resume_at_column = self._column_of(text, position)
                 continue
-            item = text[position:end]
-            if "\n" in item or "\r" in item:
-                item = _LINE_BREAK.sub("", item)
             self._count += 1
-            items.append(item.encode(errors="surrogateescape"))
+            items.append(text[position:end])
             lines.append(self._line)
             places.append(self._count)
             position = end
@@ -86,7 +89,7 @@ class _Splitter:
         self._next_try = 2 * len(self._held) if len(self._held) > _LARGE_ITEM else 0
         if last and self._in_array and self._resume_at_column is None:
             problems.append(Problem(self._line, "the array has no closing ]; the file may be cut short"))
-        return Chunk(items, lines, places, problems)
+        return Chunk(_on_one_line_each(items), lines, places, problems)
 
     def _explain(self, error: Exception, text: str, start: int, last: bool) -> str | None:
         """What is wrong with the item at `start`, or None if the rest of it may be yet to come."""

@@ -1,5 +1,6 @@
 """One run over one input: converts its chunks, here or in several processes, and writes them in order."""
 
+import atexit
 import gc
 import os
 import sys
@@ -18,7 +19,9 @@ LARGE_INPUT_BYTES = 10 * 2**20
 """Below this, what each further process spends on warming its own caches is not worth the time saved."""
 
 _MAX_DEFAULT_PROCESSES = 4
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
+
+_never_freed: list[object] = []
 
 
 class _Done(NamedTuple):
@@ -104,6 +107,13 @@ class Job:
 def collect_garbage_rarely() -> None:
     """A batch makes thousands of containers and no cycles, so the default collections find nothing."""
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+
+def never_free(kept: object) -> None:
+    """Leave `kept` to the system at exit: freeing full caches takes as long as normalizing 2,000 posts."""
+    # Only a collection frees a list that holds itself, and none looks at what is frozen.
+    _never_freed[:] = [_never_freed, kept]
+    atexit.register(gc.freeze)
 
 
 def _usable_cores() -> int:

@@ -14,7 +14,7 @@ from unslang_worker.posts import MAX_MESSAGE_BYTES
 
 _PIECE_BYTES = 2**17
 _MAX_PIECE_BYTES = 2**20
-_PIECE_LINES = 500
+_PIECE_LINES = 3000
 _HEAD_BYTES = 2**12
 _SIGNATURES = {
     codecs.BOM_UTF16_LE: "is UTF-16; save it as UTF-8, or pass --encoding utf-16",
@@ -80,7 +80,7 @@ class Source:
         size = 0
         for piece in self.pieces():
             if end := piece.rfind(b"\n") + 1:
-                yield b"".join([*started, piece[:end]])
+                yield b"".join([*started, memoryview(piece)[:end]])
                 started, size = [piece[end:]], len(piece) - end
             elif size <= MAX_MESSAGE_BYTES + 1:
                 started.append(piece)
@@ -90,26 +90,23 @@ class Source:
 
     def _read(self) -> Iterator[bytes]:
         stream = gzip.GzipFile(fileobj=self._file) if self._file.peek(2)[:2] == b"\x1f\x8b" else self._file
-        piece = bytearray()
-        wanted = _PIECE_BYTES
+        parts: list[bytes] = []
+        size, wanted = 0, _PIECE_BYTES
         try:
-            while more := stream.read1(wanted - len(piece)):
-                piece += more
+            while more := stream.read1(wanted - size):
+                parts.append(more)
+                size += len(more)
                 self.bytes_read += len(more)
-                if len(piece) >= wanted or self.would_wait():
-                    yield bytes(piece)
-                    # Whole tweets are 50 times the size of their text, and a small batch is a slow one.
-                    if (
-                        len(piece) == wanted
-                        and wanted < _MAX_PIECE_BYTES
-                        and piece.count(b"\n") < _PIECE_LINES
-                    ):
+                if size >= wanted or self.would_wait():
+                    yield (piece := b"".join(parts))
+                    # A small batch is a slow one, and a line may be a word or a whole tweet of 6 kB.
+                    if size == wanted < _MAX_PIECE_BYTES and piece.count(b"\n") < _PIECE_LINES:
                         wanted *= 2
-                    piece.clear()
+                    parts, size = [], 0
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            yield bytes(piece)
+            yield b"".join(parts)
             raise InputError(f"{self.name} is a damaged or unfinished gzip file: {error}") from None
-        yield bytes(piece)
+        yield b"".join(parts)
 
 
 def split_lines(block: bytes) -> list[bytes]:

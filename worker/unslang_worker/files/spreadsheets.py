@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 DELIMITERS = ",;\t|"
@@ -53,13 +53,13 @@ def unescape_formula(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def defuse_formula(cell: str) -> str:
-    """`escape_formula` for cells that programs read as they are, so it spares what can do no harm.
+def defuse_formulas(cells: Iterable[str]) -> list[str]:
+    """`escape_formula` for cells that programs read as they are, so it spares what can do no harm."""
+    return ["'" + cell if cell and not cell[0].isalnum() and _can_run(cell) else cell for cell in cells]
 
-    Many posts start with a mention, which runs nothing unless a call or a link follows it.
-    """
-    first = cell[:1]
-    if first.isalnum() or first == "'" or not _FORMULA.match(cell):
-        return cell
-    harmless = first == "@" and "|" not in cell and not ("(" in cell and _CALL.search(cell))
-    return cell if harmless else "'" + cell
+
+def _can_run(cell: str) -> bool:
+    if cell[0] == "@":
+        # Many posts start with a mention, which runs nothing unless a call or a link follows it.
+        return "|" in cell or ("(" in cell and _CALL.search(cell) is not None)
+    return cell[0] != "'" and _FORMULA.match(cell) is not None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from unslang import Result
-from unslang_worker.files.spreadsheets import column_key, defuse_formula
+from unslang_worker.files.spreadsheets import column_key, defuse_formulas
 
 ADDED_COLUMNS = ("normalized", "lang", "unknown")
 
@@ -30,7 +30,7 @@ class TableWriter:
     def __init__(self, delimiter: str, escape_formulas: bool) -> None:
         self._delimiter = delimiter
         self._quote_mark = "\n" if delimiter == "\t" else '"'
-        self.text_cell = defuse_formula if escape_formulas else str
+        self.text_cells = defuse_formulas if escape_formulas else list
 
     def header(self, names: Sequence[str]) -> bytes:
         """`names`, then the added columns, which take a prefix where the table has their name already."""
@@ -39,20 +39,28 @@ class TableWriter:
             while column_key(name) in map(column_key, names):
                 name = f"unslang_{name}"
             names.append(name)
-        return join_lines([self.row(names)])
+        return self.rows([name] for name in names)
 
-    def added_cells(self, result: Result) -> tuple[str, str, str]:
-        """The values of `ADDED_COLUMNS`."""
-        return self.text_cell(result.normalized), result.lang, self.text_cell(" ".join(result.unknown))
+    def added_columns(self, results: Sequence[Result]) -> list[list[str]]:
+        """The cells under each of `ADDED_COLUMNS`."""
+        return [
+            self.text_cells([result.normalized for result in results]),
+            [result.lang for result in results],
+            self.text_cells([" ".join(result.unknown) for result in results]),
+        ]
 
-    def row(self, cells: Iterable[str]) -> str:
-        """One row, without its end. This takes a third of the time of `csv.writer`."""
+    def rows(self, columns: Iterable[Sequence[str]]) -> bytes:
+        """The rows that `columns` make. This takes a fifth of the time of `csv.writer`."""
+        return join_lines(list(map(self._delimiter.join, zip(*map(self._quoted, columns), strict=True))))
+
+    def _quoted(self, cells: Sequence[str]) -> Sequence[str]:
         delimiter, mark = self._delimiter, self._quote_mark
-        return delimiter.join(
-            [
-                '"' + cell.replace('"', '""') + '"'
-                if delimiter in cell or mark in cell or "\n" in cell or "\r" in cell or cell[:1] == '"'
-                else cell
-                for cell in cells
-            ]
-        )
+        # Most columns have nothing to quote, which one look at the whole of them shows.
+        if not any(map("".join(cells).__contains__, (delimiter, '"', "\n", "\r"))):
+            return cells
+        return [
+            '"' + cell.replace('"', '""') + '"'
+            if delimiter in cell or mark in cell or "\n" in cell or "\r" in cell or cell[:1] == '"'
+            else cell
+            for cell in cells
+        ]
