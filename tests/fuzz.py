@@ -12,7 +12,11 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-import atheris
+try:
+    import atheris
+except ModuleNotFoundError:
+    # No extra has it: on a platform without its wheel, building it needs Clang, and the install would fail.
+    sys.exit("fuzzing needs atheris: .venv/bin/pip install atheris")
 
 with atheris.instrument_imports(include=["unslang", "unslang_filters", "unslang_worker"]):
     import unslang.tokens  # noqa: F401  Otherwise imported late, and not instrumented.
