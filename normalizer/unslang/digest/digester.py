@@ -1,46 +1,17 @@
-"""Collects normalized posts, and describes their topics."""
+"""Collects normalized posts, folds their copies, and asks for their topics."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from itertools import count
 
-import numpy as np
 from msgspec import Struct
 
 from unslang.digest.duplicates import find_originals
-from unslang.digest.grouping import Group, group_posts
-from unslang.digest.terms import Floats, Integers, Table, terms_of
-from unslang.digest.vocabulary import build_vocabulary
+from unslang.digest.terms import terms_of
+from unslang.digest.topics import Describer, Post, Topic
 from unslang.edits import Result
 from unslang.errors import OptionError
 
 MOST_TOPICS = 500
-_LEAST_POSTS = 3
-_SUBTOPICS = 5
-_TERMS = 8
-_EXAMPLES = 3
-_UNKNOWN = 10
-
-
-class Example(Struct, frozen=True):
-    """A representative post. `copies` counts it with its retweets and near-duplicates."""
-
-    id: str
-    text: str
-    normalized: str
-    copies: int
-
-
-class Topic(Struct, frozen=True):
-    """`size` counts all posts, and `distinct` those left after folding. `unknown` gives posts for a word."""
-
-    terms: list[str]
-    size: int
-    distinct: int
-    examples: list[Example]
-    unknown: dict[str, int]
-    ids: list[str]
-    subtopics: list["Topic"]
 
 
 class Digest(Struct, frozen=True):
@@ -52,28 +23,19 @@ class Digest(Struct, frozen=True):
     topics: list[Topic]
 
 
-class _Post(NamedTuple):
-    id: str
-    text: str
-    normalized: str
-    lang: str
-    terms: tuple[int, ...]
-    unknown: tuple[str, ...]
-
-
 class Digester:
     """Takes posts one by one, so that their results need not all be in memory."""
 
     def __init__(self) -> None:
-        self._posts: dict[tuple[str, str], _Post] = {}
+        self._posts: dict[tuple[str, str], Post] = {}
         self._deleted: set[str] = set()
-        self._numbers: dict[str, int] = {}
+        self._numbers: dict[str, int] = defaultdict(count().__next__)
+        """Each term gets the next number when it is first looked up."""
 
     def add(self, id: str, result: Result) -> None:
         """A post that is delivered twice, with the same id and text, counts once."""
-        numbers = self._numbers
-        terms = tuple([numbers.setdefault(term, len(numbers)) for term in terms_of(result)])
-        post = _Post(id, result.text, result.normalized, result.lang, terms, tuple(result.unknown))
+        terms = tuple(map(self._numbers.__getitem__, terms_of(result)))
+        post = Post(id, result.text, result.normalized, result.lang, terms, tuple(result.unknown))
         self._posts[id, result.text] = post
 
     def delete(self, id: str) -> None:
@@ -85,109 +47,13 @@ class Digester:
         check_topics(topics)
         posts = [post for post in self._posts.values() if post.id not in self._deleted]
         cut_off = [post.text.rstrip().endswith(("…", "...")) for post in posts]
-        folded: dict[int, list[_Post]] = defaultdict(list)
+        folded: dict[int, list[Post]] = defaultdict(list)
         for index, original in enumerate(find_originals([post.terms for post in posts], cut_off)):
             folded[original].insert(0 if index == original else len(posts), posts[index])
-        found = _Describer(list(folded.values()), list(self._numbers)).topics(topics) if posts else []
+        found = Describer(list(folded.values()), list(self._numbers)).topics(topics) if posts else []
         return Digest(len(posts), len(folded), len(posts) - sum(topic.size for topic in found), found)
 
 
 def check_topics(topics: int) -> None:
     if not 1 <= topics <= MOST_TOPICS:
         raise OptionError(f"the number of topics must be from 1 to {MOST_TOPICS}, not {topics}")
-
-
-class _Describer:
-    """Works on distinct posts, each given as itself and then its copies."""
-
-    def __init__(self, posts: list[list[_Post]], terms: list[str]) -> None:
-        self._posts = posts
-        self._copies = np.array([len(copies) for copies in posts])
-        languages = Counter(copies[0].lang for copies in posts)
-        self._table, self._terms, rates = build_vocabulary(
-            Table.of([copies[0].terms for copies in posts]),
-            terms,
-            ["en", *(lang for lang, count in languages.items() if 50 * count > len(posts))],
-        )
-        self._expected = np.minimum(rates * max(len(self._table.terms) / len(posts), 1), 1.0)
-        self._shares = np.bincount(self._table.terms, minlength=len(rates)) / len(posts)
-
-    def topics(self, most: int) -> list[Topic]:
-        groups = group_posts(self._table, self._expected, _least(self._table.size, 500), most)
-        # A post that is repeated often is a topic, though nothing else is like it.
-        alone = self._copies.copy()
-        for group in groups:
-            alone[group.posts] = 0
-        repeated = np.flatnonzero(alone >= _least(int(self._copies.sum()), 500))
-        groups += [Group([], posts) for posts in repeated[:, None]]
-        groups.sort(key=lambda group: -self._copies[group.posts].sum())
-        return [self._topic(group) for group in groups[:most]]
-
-    def _topic(self, group: Group) -> Topic:
-        table = self._table.only(group.posts)
-        rest = table.where(~np.isin(table.terms, group.anchors[:1]))
-        parts = group_posts(rest, self._expected, _least(table.size, 50), _SUBTOPICS)
-        shares = np.bincount(table.terms, minlength=len(self._terms)) / table.size
-        subtopics = [
-            self._describe(group.posts[part.posts], rest.only(part.posts), part.anchors, shares, [])
-            for part in parts
-        ]
-        subtopics.sort(key=lambda topic: -topic.size)
-        return self._describe(group.posts, table, group.anchors, self._expected, subtopics)
-
-    def _describe(
-        self, members: Integers, table: Table, anchors: Sequence[int], around: Floats, subtopics: list[Topic]
-    ) -> Topic:
-        """`around` is each term's share of the posts from which these are to be told apart."""
-        terms, entries, counts = np.unique(table.terms, return_inverse=True, return_counts=True)
-        shares = counts / table.size
-        usual = np.maximum(self._expected[terms], around[terms])
-        if around is self._expected and table.size < self._table.size / 2:
-            usual = np.maximum(usual, self._shares[terms])
-        weights = shares * np.maximum(np.log(shares / usual / 2), 0) * (counts >= min(2, table.size))
-        ranked = terms[np.argsort(-weights, kind="stable")[: min(np.count_nonzero(weights), 4 * _TERMS)]]
-        count_of = dict(zip(terms.tolist(), counts.tolist(), strict=True))
-        names = {self._terms[term]: count_of.get(term, 0) for term in (*anchors[:1], *ranked.tolist())}
-        posts = [post for member in members.tolist() for post in self._posts[member]]
-        return Topic(
-            terms=_without_repeats(names)[:_TERMS],
-            size=len(posts),
-            distinct=len(members),
-            examples=self._examples(members, Table(table.posts, entries, table.size), np.sqrt(weights)),
-            unknown=dict(Counter(word for post in posts for word in post.unknown).most_common(_UNKNOWN)),
-            ids=[post.id for post in posts],
-            subtopics=subtopics,
-        )
-
-    def _examples(self, members: Integers, table: Table, weights: Floats) -> list[Example]:
-        """The posts with most of the topic's terms, favouring repeated ones, and unlike each other."""
-        lengths = np.bincount(table.posts, minlength=table.size)
-        standing = (1 + 0.3 * np.log(self._copies[members])) / np.sqrt(lengths + 10)
-        examples = []
-        for _ in range(min(_EXAMPLES, table.size)):
-            scores = (np.bincount(table.posts, weights[table.terms], table.size) + 1e-9) * standing
-            best = int(scores.argmax())
-            copies = self._posts[members[best]]
-            examples.append(Example(copies[0].id, copies[0].text, copies[0].normalized, len(copies)))
-            standing[best] = 0
-            weights[table.terms[table.posts == best]] *= 0.4
-        return examples
-
-
-def _without_repeats(counts: dict[str, int]) -> list[str]:
-    """A term that is there mostly as part of a listed hashtag or phrase gives its place to that."""
-
-    def is_part(term: str, whole: str) -> bool:
-        term = term.removeprefix("#")
-        return term.replace(" ", "") in whole if whole[0] == "#" else term in whole.split()
-
-    kept: dict[str, None] = {}
-    for term, count in counts.items():
-        wholes = (w for w, times in counts.items() if w != term and 2 * times > count and is_part(term, w))
-        kept[next(wholes, term)] = None
-    return list(kept)
-
-
-def _least(posts: int, one_in: int) -> int:
-    """The size of the smallest group worth showing."""
-    return max(_LEAST_POSTS, min(posts // one_in, round(posts**0.5 / 2)))

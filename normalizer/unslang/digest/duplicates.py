@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from unslang.digest.terms import Table
+from unslang.digest.terms import Integers, Table
 
 _LEAST_OVERLAP = 0.7
 _BANDS, _HASHES_IN_BAND = 12, 3
+_LEAST_SHARED_HASHES = 10
+"""Of the 36. Two posts that overlap enough share fewer less than once in a million times."""
 _OPENING = 8
 
 
@@ -38,18 +40,25 @@ def find_originals(posts: Sequence[tuple[int, ...]], cut_off: Sequence[bool]) ->
 
 
 def _lookalikes(posts: Sequence[tuple[int, ...]]) -> list[tuple[int, list[int]]]:
-    """By MinHash: posts in order, each with the first post to share each band of its signature."""
+    """By MinHash: posts in order, each with the first like post to share each band of its signature."""
     if not posts:
         return []
-    table = Table.of(posts)
-    starts = np.searchsorted(table.posts, np.arange(table.size))
-    random = np.random.default_rng(0)
-    firsts = np.empty((table.size, _BANDS), np.intp)
-    for band in range(_BANDS):
-        keys = np.zeros(table.size, np.int64)
-        for hashes in random.integers(2**60, size=(_HASHES_IN_BAND, table.terms.max() + 1)):
-            keys ^= np.minimum.reduceat(hashes[table.terms], starts)
-        _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-        firsts[:, band] = first[inverse]
-    later = np.flatnonzero(firsts.min(axis=1) < np.arange(table.size))
+    signatures = _signatures(Table.of(posts))
+    own = np.arange(len(posts))
+    firsts = np.empty((len(posts), _BANDS), np.intp)
+    for number, band in enumerate(np.split(signatures, _BANDS)):
+        _, first, inverse = np.unique(np.bitwise_xor.reduce(band), return_index=True, return_inverse=True)
+        earlier = first[inverse]
+        # Common words alone put most posts in a band with some other.
+        shared = sum(hashes[earlier] == hashes for hashes in signatures)
+        firsts[:, number] = np.where(shared >= _LEAST_SHARED_HASHES, earlier, own)
+    later = np.flatnonzero(firsts.min(axis=1) < own)
     return list(zip(later.tolist(), firsts[later].tolist(), strict=True))
+
+
+def _signatures(table: Table) -> Integers:
+    """A row for each hash function, with its least value among each post's terms."""
+    starts = np.searchsorted(table.posts, np.arange(table.size))
+    random, width = np.random.default_rng(0), table.terms.max() + 1
+    functions = (random.integers(2**60, size=width) for _ in range(_BANDS * _HASHES_IN_BAND))
+    return np.stack([np.minimum.reduceat(hashes[table.terms], starts) for hashes in functions])

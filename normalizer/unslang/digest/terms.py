@@ -27,7 +27,7 @@ _NO_SUBJECT = regex.compile(
     r"|weekend|morning|mon|tue|wed|thu|fri|sat|jan|feb|aug|sept?|oct|nov|dec|january|february|april|june|july"
     r"|august|(?:septem|octo|novem|decem)ber|(?:i|he|she|we|you|they)'(?:ll|d|ve|re)"
 )
-_MASKS = frozenset(("@user", "http", "rt", ""))
+_MASKS = ("@user", "http", "rt", "")
 _RAREST_ZIPF = 2.5
 _HABIT_ZIPF = 0.5
 _FUNCTION_WORD_ZIPF = 5.95
@@ -37,9 +37,14 @@ def terms_of(result: Result) -> list[str]:
     """A post's distinct words, hashtags and mentions in order, and then its hashtags' words, as hashtags."""
     text = html.unescape(result.normalized[: 30 * MOST_TERMS]).lower().replace("’", "'")
     retweet = _RETWEET.match(text)
-    terms = [term.removesuffix("'s") for term in _TERM.findall(text, pos=retweet.end() if retweet else 0)]
-    terms += [f"#{word.lower()}" for tag in result.entities for word in tag.words or () if not word.isdigit()]
-    return [term for term in dict.fromkeys(terms) if term not in _MASKS][:MOST_TERMS]
+    found = _TERM.findall(text, pos=retweet.end() if retweet else 0)
+    terms = dict.fromkeys([term.removesuffix("'s") for term in found] if "'s" in text else found)
+    for tag in result.entities:
+        if tag.words:
+            terms |= {f"#{word.lower()}": None for word in tag.words if not word.isdigit()}
+    for mask in _MASKS:
+        terms.pop(mask, None)
+    return list(terms)[:MOST_TERMS]
 
 
 def usual_rates(terms: Sequence[str], languages: Iterable[str]) -> Floats:

@@ -56,7 +56,9 @@ def build_vocabulary(written: Table, terms: Sequence[str], languages: Iterable[s
     found = set_phrase[inverse]
     posts = np.concatenate([words.posts, words.posts[pairs[found]]])
     numbers = np.concatenate([words.terms, len(terms) - 1 + np.cumsum(set_phrase)[inverse[found]]])
-    posts, numbers = np.divmod(np.unique(posts * len(names) + numbers), len(names))
+    # Sorting is many times faster here than the hashing that `np.unique` would do.
+    entries = np.sort(posts * len(names) + numbers)
+    posts, numbers = np.divmod(entries[np.diff(entries, prepend=-1) > 0], len(names))
     return Vocabulary(Table(posts, numbers, written.size), names, rates)
 
 

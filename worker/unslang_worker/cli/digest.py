@@ -135,9 +135,11 @@ def _read_file(args: argparse.Namespace, digester: Digester) -> int:
         )
         converter = make_converter(source, Pipeline(settings), format, "jsonl")
         for chunk in converter.chunks():
-            records, problems, _ = converter.convert(chunk)
-            for record in records.splitlines():
-                _add(record, digester)
+            _, problems, batch = converter.convert(chunk)
+            for post, result in zip(batch.posts, batch.results, strict=True):
+                digester.add(post.id, result)
+            for id in batch.deleted:
+                digester.delete(id)
             bad += report(source, problems)
     return bad
 
@@ -153,7 +155,7 @@ def _read_topic(args: argparse.Namespace, digester: Digester) -> int:
     for message in read_window(settings, since, until):
         try:
             if message.value is not None:
-                _add(message.value, digester)
+                _add_record(message.value, digester)
             elif message.key:
                 digester.delete(message.key.decode(errors="replace"))
         except (ValueError, LookupError, TypeError, RecursionError):
@@ -164,7 +166,7 @@ def _read_topic(args: argparse.Namespace, digester: Digester) -> int:
     return bad
 
 
-def _add(record: bytes, digester: Digester) -> None:
+def _add_record(record: bytes, digester: Digester) -> None:
     fields = json.loads(record)  # Unlike msgspec, this takes the lone surrogate of a cut-off emoji.
     if fields["schema"] != SCHEMA_VERSION:
         raise ValueError(fields["schema"])
