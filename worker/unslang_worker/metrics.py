@@ -72,7 +72,7 @@ REDIS = {
     "dictionary_staleness_seconds": Declaration("gauge", "Since the dictionary was last known to be current"),
     "review_queue_size": Declaration("gauge", "Words waiting for review; the same on every worker"),
     "review_queue_age_seconds": Declaration("gauge", "The longest wait among the 20 most frequent of them"),
-    "review_buffered_posts": Declaration("gauge", "Posts whose unknown words are not yet in Redis"),
+    "review_buffered_posts": Declaration("gauge", "Posts whose unknown words or deletion Redis lacks as yet"),
     "review_dropped_total": Declaration(
         "counter", "Posts left out of the queue because that buffer was full"
     ),

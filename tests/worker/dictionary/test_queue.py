@@ -105,6 +105,19 @@ def test_examples_expire_even_while_new_ones_come_and_counts_stay(settings, queu
     assert (queue.row("en", "zorp").posts, queue.row("en", "zorp").examples) == (3, [posts[2].text])
 
 
+def test_a_deleted_posts_examples_go_from_every_word_and_generation_and_counts_stay(settings, queue, client):
+    key = f"{settings.redis_prefix}:queue"
+    queue.add([result("an old zorp and blorp", "zorp", "blorp"), result("a kept zorp", "zorp")], ["1", "10"])
+    client.expire(f"{key}:examples", DAY)
+    queue.add([result("a new zorp", "zorp")], ["2"])
+    assert len(queue.row("en", "zorp").examples) == 3
+    assert client.ttl(f"{key}:sources") > 0 < client.ttl(f"{key}:sources-before")
+    queue.forget(["1", "2", "never seen"])
+    rows = [(row.word, row.posts, row.examples) for row in queue.page(QueueFilter()).rows]
+    assert rows == [("zorp", 3, ["a kept zorp"]), ("blorp", 1, [])]
+    assert (client.zcard(f"{key}:sources"), client.zcard(f"{key}:sources-before")) == (0, 1)
+
+
 def test_any_text_comes_back_as_it_went_in(queue):
     text = 'zorp \x00 \\ " \n \x7f 😀 ಕನ್ನಡ'
     queue.add([result(text, "zorp")])
@@ -121,7 +134,8 @@ def test_a_flood_of_new_words_takes_no_more_memory_and_spares_the_frequent(setti
     queue.add(sightings("zorp", 3))
 
     def flood(first):
-        queue.add([result(f"what is w{n}", f"w{n}") for n in range(first, first + 2000)])
+        words = [f"w{n}" for n in range(first, first + 2000)]
+        queue.add([result(f"what is {word}", word) for word in words], words)
         keys = client.keys(f"{settings.redis_prefix}:*")
         sizes = {b"hash": client.hlen, b"zset": client.zcard, b"string": client.strlen}
         return {key: sizes[client.type(key)](key) for key in keys if b"examples" not in key}, keys

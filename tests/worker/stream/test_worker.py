@@ -60,6 +60,17 @@ def test_deletions_and_tombstones_pass_in_order_and_keep_alives_are_counted(line
         worker.wait_for_metric("posts_total", count, outcome=outcome)
 
 
+def test_a_deletion_notice_removes_the_posts_example_even_if_a_retweet_gave_it(line, own_redis):
+    retweet = {"id_str": "3", "text": "RT @a: cut", "retweeted_status": {"id_str": "4", "text": "one zqxjv"}}
+    line.send(post(1, "two zqxjv"), post(2, "three zqxjv"), json.dumps(retweet).encode(), partition=0)
+    line.send(b'{"id": 1, "deleted": true}', b'{"delete": {"status": {"id_str": "4"}}}', partition=0)
+    worker = line.start(lang="en")
+    worker.wait_for_metric("posts_total", 5)
+    worker.wait_for_metric("review_buffered_posts", 0)
+    row = ReviewQueue(DictionarySettings(redis_url=own_redis.url)).row("en", "zqxjv")
+    assert (row.posts, row.examples) == (3, ["three zqxjv"])
+
+
 def test_each_bench_tweet_comes_out_once_and_the_queue_and_metrics_agree(line, own_redis, data):
     tweets = (data / "en/tweets.bench.txt").read_text("utf-8").removesuffix("\n").split("\n")
     line.send(*[post(number, text) for number, text in enumerate(tweets)])

@@ -23,14 +23,18 @@ def sighting(result: Result) -> Sighting:
     text = result.text
     retweet = _RETWEET.match(text)
     start = retweet.end() if retweet else 0
-    original = f"{result.lang}\t{text[start:].strip()}".encode(errors="replace")
     masked = _masked(result, start)
     words = [
         (f"{result.lang}\t{word}", _capitalized(word, masked), _excerpt(word, masked))
         for word in result.unknown[:MAX_WORDS_A_POST]
         if len(word) <= MAX_WORD_LENGTH and word.isprintable()
     ]
-    return blake2b(original, digest_size=8).hexdigest(), words
+    return digest(f"{result.lang}\t{text[start:].strip()}"), words
+
+
+def digest(text: str) -> str:
+    """Stands in Redis for a post's text or its id."""
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def readable(example: str) -> str:

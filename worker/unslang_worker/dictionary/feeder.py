@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Self
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from unslang import Result
 from unslang_worker.dictionary.connection import RedisUnavailableError
 from unslang_worker.dictionary.queue import ReviewQueue
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.posts import Post
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +24,12 @@ _CHARACTERS_A_CALL = 300_000
 _FLUSH_SECONDS = 0.25
 _MEASURE_SECONDS = 1.0
 
+_Entry = tuple[str, Result | None]
+"""A post's id and its result, or None once it is deleted. One buffer keeps the two in order."""
+
 
 class FeederStatus(Struct, frozen=True):
-    """`buffered`, `sent` and `dropped` count posts that have an unknown word."""
+    """`buffered`, `sent` and `dropped` count posts that have an unknown word, and deletions."""
 
     redis_up: bool
     buffered: int
@@ -39,7 +44,7 @@ class QueueFeeder:
 
     def __init__(self, settings: DictionarySettings) -> None:
         self._queue = ReviewQueue(settings)
-        self._buffer: list[Result] = []
+        self._buffer: list[_Entry] = []
         self._characters = self._sent = self._dropped = 0
         self._size, self._measured = (0, 0), 0.0
         self._failures = 0
@@ -48,20 +53,36 @@ class QueueFeeder:
         self._thread = threading.Thread(target=self._run, name="queue-feeder", daemon=True)
         self._thread.start()
 
-    def feed(self, results: Sequence[Result], *, wait: bool = False) -> None:
-        """Take a batch, or count it as dropped if the buffer is full. Blocks only if told to `wait`."""
-        posts = [result for result in results if result.unknown]
-        if not posts:
+    def feed(
+        self,
+        results: Sequence[Result],
+        posts: Sequence[Post] = (),
+        deleted: Sequence[str] = (),
+        *,
+        wait: bool = False,
+    ) -> None:
+        """Take a batch, or count it as dropped if the buffer is full. Blocks only if told to `wait`.
+
+        Given the results' `posts`, their examples are removed when their ids come in `deleted`.
+        """
+        entries: list[_Entry] = [
+            # A retweet's text is the original's, and goes when that is deleted.
+            (post.original or post.id if post else "", result)
+            for result, post in zip_longest(results, posts)
+            if result.unknown
+        ]
+        entries += [(id, None) for id in deleted]
+        if not entries:
             return
-        characters = _characters(posts)
+        characters = _characters(entries)
         with self._changed:
             if wait:
                 self._changed.wait_for(lambda: self._has_room() or self._failures or self._closing)
             if self._has_room() and not self._closing:
-                self._buffer += posts
+                self._buffer += entries
                 self._characters += characters
             else:
-                self._dropped += len(posts)
+                self._dropped += len(entries)
 
     def status(self) -> FeederStatus:
         """Never waits for Redis."""
@@ -109,16 +130,15 @@ class QueueFeeder:
         more = True
         while more:
             with self._changed:
-                posts = self._buffer[:_POSTS_A_CALL]
-            while len(posts) > 1 and _characters(posts) > _CHARACTERS_A_CALL:
-                del posts[len(posts) // 2 :]
-            if posts:
-                self._queue.add(posts)
+                entries = self._buffer[:_POSTS_A_CALL]
+            while len(entries) > 1 and _characters(entries) > _CHARACTERS_A_CALL:
+                del entries[len(entries) // 2 :]
+            self._send(entries)
             with self._changed:
                 if self._buffer:  # Unless close() has given them up.
-                    del self._buffer[: len(posts)]
-                    self._characters -= _characters(posts)
-                    self._sent += len(posts)
+                    del self._buffer[: len(entries)]
+                    self._characters -= _characters(entries)
+                    self._sent += len(entries)
                 # A trickle waits for the next round: small calls cost more a post.
                 full_call = len(self._buffer) >= _POSTS_A_CALL or self._characters >= _CHARACTERS_A_CALL
                 more = bool(self._buffer) and (full_call or self._closing)
@@ -129,6 +149,12 @@ class QueueFeeder:
                 log.info("review queue: Redis answers again")
             self._answered, self._failures = True, 0
 
+    def _send(self, entries: list[_Entry]) -> None:
+        if results := [result for _, result in entries if result]:
+            self._queue.add(results, [id for id, result in entries if result])
+        if deleted := [id for id, result in entries if result is None]:
+            self._queue.forget(deleted)
 
-def _characters(posts: list[Result]) -> int:
-    return sum([len(post.text) for post in posts])
+
+def _characters(entries: list[_Entry]) -> int:
+    return sum([len(id) + len(result.text) if result else len(id) for id, result in entries])

@@ -1,13 +1,18 @@
 -- The review queue. Each call is atomic, so a batch is counted whole or not at all.
 -- ARGV: an operation's name, the time, and the operation's arguments as JSON.
 
-local META, ROWS, BY_POSTS, BY_GROWTH, BY_WORTH, SEEN, SEEN_BEFORE, EXAMPLES, EXAMPLES_BEFORE = unpack(KEYS)
+local META, ROWS, BY_POSTS, BY_GROWTH, BY_WORTH, SEEN, SEEN_BEFORE = unpack(KEYS)
+local EXAMPLES, EXAMPLES_BEFORE, SOURCES, SOURCES_BEFORE = unpack(KEYS, 8)
+-- A word's examples are pairs of a text and its source, which is a digest of the post's id.
+-- SOURCES lists each as the source followed by the word's key, so that a deleted post's are one range.
+local GENERATIONS = {[EXAMPLES] = SOURCES, [EXAMPLES_BEFORE] = SOURCES_BEFORE}
 local now, args = tonumber(ARGV[2]), cjson.decode(ARGV[3])
 
 local FORMAT = 1
 local MAX_EXAMPLES = 5
 local PERIOD, PERIODS_A_DAY = 4 * 3600, 6
 local SEEN_BITS, SEEN_POSTS = 2 ^ 25, 1000000
+local TEXT, SOURCE = 1, 2
 local POSTS, CAPITALIZED, FIRST, LAST, DECIDED, COUNTS = 1, 2, 3, 4, 5, 6
 
 local format = tonumber(redis.call('HGET', META, 'format')) or FORMAT
@@ -27,6 +32,11 @@ end
 local function row_of(key)
   local row = unpacked(redis.call('HGET', ROWS, key))
   return row and type(row[COUNTS]) == 'table' and row or nil
+end
+
+local function examples_of(hash, key)
+  local examples = unpacked(redis.call('HGET', hash, key))
+  return examples and type(examples[1]) == 'table' and examples or {}
 end
 
 -- Posts in each four-hour period of the last two days, newest first.
@@ -72,7 +82,7 @@ end
 
 local function count(key, sightings)
   local row = row_of(key) or {0, 0, now, now, false, {}}
-  local examples = unpacked(redis.call('HGET', EXAMPLES, key)) or {}
+  local examples = examples_of(EXAMPLES, key)
   local had = #examples
   row[COUNTS] = counts_now(row)
   row[COUNTS][1] = row[COUNTS][1] + #sightings
@@ -80,8 +90,11 @@ local function count(key, sightings)
   for _, sighting in ipairs(sightings) do
     if sighting[2] then row[CAPITALIZED] = row[CAPITALIZED] + 1 end
     local wanted = args.example_seconds > 0 and #examples < MAX_EXAMPLES
-    for _, example in ipairs(examples) do wanted = wanted and example ~= sighting[3] end
-    if wanted then table.insert(examples, sighting[3]) end
+    for _, example in ipairs(examples) do wanted = wanted and example[TEXT] ~= sighting[3] end
+    if wanted then
+      table.insert(examples, {sighting[3], sighting.source})
+      redis.call('ZADD', SOURCES, 0, sighting.source .. key)
+    end
   end
   redis.call('HSET', ROWS, key, cmsgpack.pack(row))
   if #examples > had then redis.call('HSET', EXAMPLES, key, cmsgpack.pack(examples)) end
@@ -95,6 +108,11 @@ local function evict()
   while excess > 0 do
     local keys = redis.call('ZRANGE', BY_WORTH, 0, math.min(excess, 1000) - 1)
     for _, set in ipairs({BY_WORTH, BY_POSTS, BY_GROWTH}) do redis.call('ZREM', set, unpack(keys)) end
+    for hash, sources in pairs(GENERATIONS) do
+      for _, key in ipairs(keys) do
+        for _, example in ipairs(examples_of(hash, key)) do redis.call('ZREM', sources, example[SOURCE] .. key) end
+      end
+    end
     for _, hash in ipairs({ROWS, EXAMPLES, EXAMPLES_BEFORE}) do redis.call('HDEL', hash, unpack(keys)) end
     excess = excess - #keys
   end
@@ -103,13 +121,16 @@ end
 -- Redis 7 can't expire a hash's fields, so examples go into two generations that expire whole.
 local function turn_examples_over()
   local left = redis.call('TTL', EXAMPLES)
-  if left >= 0 and left < args.example_seconds / 2 then redis.call('RENAME', EXAMPLES, EXAMPLES_BEFORE) end
+  if left >= 0 and left < args.example_seconds / 2 then
+    redis.call('RENAME', EXAMPLES, EXAMPLES_BEFORE)
+    if redis.call('EXISTS', SOURCES) == 1 then redis.call('RENAME', SOURCES, SOURCES_BEFORE) end
+  end
 end
 
 local function limit_examples()
-  for _, hash in ipairs({EXAMPLES, EXAMPLES_BEFORE}) do
-    local left = redis.call('TTL', hash)
-    if left < 0 or left >= args.example_seconds then redis.call('EXPIRE', hash, args.example_seconds) end
+  for _, key in ipairs({EXAMPLES, EXAMPLES_BEFORE, SOURCES, SOURCES_BEFORE}) do
+    local left = redis.call('TTL', key)
+    if left < 0 or left >= args.example_seconds then redis.call('EXPIRE', key, args.example_seconds) end
   end
 end
 
@@ -121,10 +142,11 @@ function operations.add()
   for _, filter in ipairs({SEEN, SEEN_BEFORE}) do redis.call('SETBIT', filter, SEEN_BITS, 0) end
   turn_examples_over()
   local words, fresh = {}, 0
-  for _, post in ipairs(args.posts) do
+  for index, post in ipairs(args.posts) do
     if not seen_before(post[1]) then
       fresh = fresh + 1
       for _, sighting in ipairs(post[2]) do
+        sighting.source = args.sources[index] or ''
         words[sighting[1]] = words[sighting[1]] or {}
         table.insert(words[sighting[1]], sighting)
       end
@@ -136,6 +158,22 @@ function operations.add()
   if redis.call('HINCRBY', META, 'seen', fresh) >= SEEN_POSTS then
     redis.call('RENAME', SEEN, SEEN_BEFORE)
     redis.call('HSET', META, 'seen', 0)
+  end
+  return 'null'
+end
+
+function operations.forget()
+  for hash, sources in pairs(GENERATIONS) do
+    for _, source in ipairs(args.sources) do
+      for _, entry in ipairs(redis.call('ZRANGEBYLEX', sources, '[' .. source, '(' .. source .. '\255')) do
+        local key, kept = entry:sub(#source + 1), {}
+        for _, example in ipairs(examples_of(hash, key)) do
+          if example[SOURCE] ~= source then table.insert(kept, example) end
+        end
+        if #kept > 0 then redis.call('HSET', hash, key, cmsgpack.pack(kept)) else redis.call('HDEL', hash, key) end
+        redis.call('ZREM', sources, entry)
+      end
+    end
   end
   return 'null'
 end
@@ -166,7 +204,7 @@ local function shown(key, row)
   local recent, earlier = days(counts_now(row))
   local result = {key, row[POSTS], row[CAPITALIZED], recent, earlier, row[FIRST], row[LAST]}
   for _, hash in ipairs({EXAMPLES, EXAMPLES_BEFORE}) do
-    for _, example in ipairs(unpacked(redis.call('HGET', hash, key)) or {}) do table.insert(result, example) end
+    for _, example in ipairs(examples_of(hash, key)) do table.insert(result, example[TEXT]) end
   end
   return cjson.encode(result)
 end

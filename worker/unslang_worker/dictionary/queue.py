@@ -11,7 +11,7 @@ from msgspec import Struct
 from unslang import Result
 from unslang.dictionary import fold
 from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
-from unslang_worker.dictionary.examples import readable, sighting
+from unslang_worker.dictionary.examples import digest, readable, sighting
 from unslang_worker.dictionary.settings import DictionarySettings
 
 Sort = Literal["posts", "growth"]
@@ -27,6 +27,8 @@ _KEYS = (
     "seen-before",
     "examples",
     "examples-before",
+    "sources",
+    "sources-before",
 )
 _ROWS_TRIED_A_PAGE = 10_000
 _DAY = 86_400
@@ -72,17 +74,23 @@ class ReviewQueue:
         self._example_seconds = int(settings.example_days * _DAY)
         self._keys = [self.connection.key("queue", name) for name in _KEYS]
 
-    def add(self, results: Sequence[Result]) -> None:
-        """Count the unknown words of `results`. A post counts once, so a retry is harmless."""
-        posts = [sighting(result) for result in results]
-        languages = {result.lang for result in results}
+    def add(self, results: Sequence[Result], ids: Sequence[str] = ()) -> None:
+        """Count the unknown words of `results`. A post counts once, so a retry is harmless.
+
+        `ids` name their posts, for `forget`.
+        """
         self._call(
             "add",
-            posts=posts,
-            languages=languages,
+            posts=[sighting(result) for result in results],
+            sources=[digest(id) for id in ids],
+            languages={result.lang for result in results},
             capacity=self._capacity,
             example_seconds=self._example_seconds,
         )
+
+    def forget(self, ids: Sequence[str]) -> None:
+        """Remove the examples that these posts gave. Their words stay counted."""
+        self._call("forget", sources=[digest(id) for id in ids])
 
     def size(self) -> tuple[int, int]:
         """How many words wait, and for how many seconds the oldest of the 20 most frequent has."""
