@@ -3,8 +3,9 @@ import socket
 from prometheus_client import CollectorRegistry
 
 from tests.worker.stream.harness import fetch
-from unslang_worker import health as module
-from unslang_worker.health import Health, serve
+from unslang_worker.health import Health
+from unslang_worker.stream import endpoint
+from unslang_worker.stream.endpoint import serve
 
 
 def test_readiness_names_the_first_thing_that_is_missing():
@@ -29,6 +30,6 @@ def test_readiness_names_the_first_thing_that_is_missing():
 
 def test_a_second_worker_on_a_machine_gets_another_port(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as first:
-        monkeypatch.setattr(module, "DEFAULT_METRICS_PORT", first.getsockname()[1])
+        monkeypatch.setattr(endpoint, "DEFAULT_METRICS_PORT", first.getsockname()[1])
         port = serve(Health(120), CollectorRegistry(), "127.0.0.1", None)
     assert fetch(port, "/healthz")[0] == 200

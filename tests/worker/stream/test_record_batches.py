@@ -5,13 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from kafka import TopicPartition
 from kafka.errors import CorruptRecordError
-from kafka.partitioner import murmur2 as reference_murmur2
+from kafka.partitioner import murmur2
 from kafka.record.default_records import DefaultRecordBatchBuilder
 from kafka.record.memory_records import MemoryRecords, MemoryRecordsBuilder
 
 from unslang_worker.stream.client import Message, size_of
-from unslang_worker.stream.kafka_python_internals import _FetchedMessages
-from unslang_worker.stream.record_batches import decode_records, encode_records, murmur2
+from unslang_worker.stream.kafka_python import _by_partition
+from unslang_worker.stream.kafka_python_internals.consumer import _FetchedMessages
+from unslang_worker.stream.kafka_python_internals.record_batches import decode_records, encode_records
 
 HEADER = DefaultRecordBatchBuilder.header_size_in_bytes()
 # Lengths on both sides of each point at which a varint gains a byte.
@@ -59,7 +60,7 @@ def test_the_size_of_a_message_is_never_underestimated(content):
 
 @given(st.binary(max_size=40))
 def test_keys_hash_as_in_the_java_client(key):
-    assert murmur2(key) == reference_murmur2(key) & 0x7FFFFFFF
+    assert list(_by_partition([(None, key, b"", [])], 1000)) == [(murmur2(key) & 0x7FFFFFFF) % 1000]
 
 
 def fetched(magic, start, damage=False):

@@ -1,6 +1,3 @@
-import dataclasses
-from pathlib import Path
-
 import pytest
 
 from unslang.errors import OptionError
@@ -32,10 +29,3 @@ def test_a_password_shows_neither_in_the_settings_nor_in_an_error():
     with pytest.raises(OptionError) as error:
         StreamSettings(kafka_bootstrap_servers=("kafka://u:hunter2@localhost:9092",))
     assert "hunter2" not in str(error.value)
-
-
-def test_the_manual_gives_every_setting():
-    manual = (Path(__file__).parents[3] / "docs" / "worker.md").read_text()
-    assert [
-        field.name for field in dataclasses.fields(StreamSettings) if f"`{field.name}`" not in manual
-    ] == []

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from unslang_worker.pipeline import Pipeline
 from unslang_worker.stream.client import Topic, choose_adapter
-from unslang_worker.stream.cluster import describe_topics, newest_values
+from unslang_worker.stream.cluster import describe_topics
 from unslang_worker.stream.connection import ACL_ADVICE
+from unslang_worker.stream.reader import newest_values
 from unslang_worker.stream.settings import StreamSettings
 
 Finding = tuple[str, str, str]
@@ -30,7 +31,7 @@ def check_kafka(settings: StreamSettings, pipeline: Pipeline | None) -> Iterator
             f"only {source.partitions} of {settings.processes} processes will get a partition",
         )
     if pipeline:
-        yield _check_posts(pipeline, newest_values(settings, source))
+        yield _check_posts(pipeline, newest_values(settings))
 
 
 def _check_topic(name: str, topic: Topic, settings: StreamSettings) -> Finding:

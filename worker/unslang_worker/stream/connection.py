@@ -10,7 +10,7 @@ from kafka import errors
 
 from unslang.errors import OptionError
 from unslang_worker.stream.client import Interrupted, Refused, Replaced
-from unslang_worker.stream.kafka_python_internals import Network
+from unslang_worker.stream.kafka_python_internals.network import Network
 from unslang_worker.stream.settings import StreamSettings
 
 Connected = TypeVar("Connected")

@@ -19,7 +19,7 @@ PART = "unslang.error.part"
 BAD_HEADERS = "bad-headers"
 RECORD_TOO_LARGE = "record-too-large"
 INTERNAL_ERROR = "internal-error"
-REASONS = (*REJECTION_REASONS, BAD_HEADERS, RECORD_TOO_LARGE, INTERNAL_ERROR)
+REASONS = (*REJECTION_REASONS, BAD_HEADERS, INTERNAL_ERROR)
 
 _SCHEMA_VERSION = b"1"
 _Whole = tuple[bytes | None, bytes | None, list[Header]]

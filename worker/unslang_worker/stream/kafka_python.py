@@ -9,6 +9,7 @@ from typing import Any
 
 from kafka import ConsumerRebalanceListener, OffsetAndMetadata, TopicPartition, errors
 from kafka.coordinator.assignors.range import RangePartitionAssignor
+from murmurhash2 import murmurhash2
 
 from unslang_worker.stream.client import (
     FETCH_WAIT_MS,
@@ -20,9 +21,12 @@ from unslang_worker.stream.client import (
     transactional_id,
 )
 from unslang_worker.stream.connection import connect, translated
-from unslang_worker.stream.kafka_python_internals import BatchConsumer, BatchProducer
-from unslang_worker.stream.record_batches import murmur2
+from unslang_worker.stream.kafka_python_internals.consumer import BatchConsumer
+from unslang_worker.stream.kafka_python_internals.producer import BatchProducer
 from unslang_worker.stream.settings import StreamSettings
+
+_JAVA_SEED = 0x9747B28C
+"""With this seed, and without its sign bit, murmur2 hashes a key as the Java client does."""
 
 
 class _Membership(ConsumerRebalanceListener):  # type: ignore[misc]
@@ -142,5 +146,7 @@ def _by_partition(messages: Sequence[Outgoing], count: int) -> dict[int, list[Ou
     partitions = defaultdict(list)
     for message in messages:
         partition = message[0]
-        partitions[murmur2(message[1] or b"") % count if partition is None else partition].append(message)
+        if partition is None:
+            partition = (murmurhash2(message[1] or b"", _JAVA_SEED) & 0x7FFFFFFF) % count
+        partitions[partition].append(message)
     return partitions

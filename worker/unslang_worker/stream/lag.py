@@ -7,7 +7,7 @@ from contextlib import closing
 from unslang.errors import UnslangError
 from unslang_worker.health import Health
 from unslang_worker.metrics import Metrics
-from unslang_worker.stream.cluster import TopicReader
+from unslang_worker.stream.reader import TopicReader
 from unslang_worker.stream.settings import StreamSettings
 
 log = logging.getLogger(__name__)
@@ -18,9 +18,10 @@ INTERVAL_SECONDS = 1.0
 def watch_lag(settings: StreamSettings, metrics: Metrics, health: Health, stopping: threading.Event) -> None:
     while not stopping.is_set():
         try:
-            with closing(TopicReader(settings)) as reader:
+            with closing(TopicReader(settings, settings.input_topic)) as reader:
                 while not stopping.is_set():
-                    ends = reader.end_offsets(health.positions or [0])
+                    # Holding no partition, it asks about the first, to learn whether Kafka answers.
+                    ends = reader.ends(health.positions or [0])
                     health.kafka_up = True
                     positions = (health.positions or {}).items()
                     lags = {p: max(ends[p] - at, 0) for p, at in positions if at is not None and p in ends}

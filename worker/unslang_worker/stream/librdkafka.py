@@ -22,7 +22,7 @@ from unslang_worker.stream.client import (
 from unslang_worker.stream.connection import ACL_ADVICE
 from unslang_worker.stream.settings import StreamSettings
 
-_ANY_PARTITION = -1
+_BY_KEY = -1
 
 
 class LibrdkafkaClient:
@@ -107,7 +107,8 @@ class LibrdkafkaClient:
     def _publish(self, topic: str, messages: Sequence[Outgoing], deadline: float) -> None:
         produce: Any = self._producer.produce
         for partition, key, value, headers in messages:
-            produce(topic, value, key, _ANY_PARTITION if partition is None else partition, headers=headers)
+            # No callbacks, and the present time. One keyword argument would add a fifth to this call's cost.
+            produce(topic, value, key, _BY_KEY if partition is None else partition, None, None, 0, headers)
         unconfirmed = self._producer.flush(_left(deadline))
         if self._failures:  # `flush` counts a failed message as done.
             raise KafkaException(self._failures[0])

@@ -16,7 +16,9 @@ from unslang_worker.metrics import Metrics
 from unslang_worker.pipeline import Pipeline
 from unslang_worker.stream.breaker import Breaker
 from unslang_worker.stream.client import Client, Interrupted, Message, Refused, Topic, choose_adapter
-from unslang_worker.stream.cluster import MissingTopics, describe_topics, newest_values
+from unslang_worker.stream.cluster import MissingTopics, describe_topics
+from unslang_worker.stream.garbage import GarbageCollector
+from unslang_worker.stream.reader import newest_values
 from unslang_worker.stream.routing import Router
 from unslang_worker.stream.settings import StreamSettings
 
@@ -32,6 +34,7 @@ MAX_BATCH_BYTES = 2 << 20
 MAX_FAILURES = 5
 """Clients in a row that reach a healthy broker and yet deliver nothing."""
 _FORGET_SECONDS = 600
+"""Failures further apart than this are not in a row, even if no post came between them."""
 _CLOSE_SECONDS = 3
 
 
@@ -50,8 +53,8 @@ class Loop:
         self._live, self._feeder = live, feeder
         self._adapter = choose_adapter(settings)
         self._breaker = Breaker(settings.dead_letter_limit)
+        self._garbage = GarbageCollector()
         self._failures = 0
-        self._topics: dict[str, Topic] = {}
         self._committed: dict[int, int] = {}
 
     def run(self) -> None:
@@ -61,12 +64,13 @@ class Loop:
                 return
         self._health.has_dictionary = True
         last_failure = time.monotonic()
-        while self._wait_for_topics():
+        while topics := self._wait_for_topics():
             try:
-                self._run_client()
+                self._run_client(topics)
             except Interrupted as error:
                 is_repeat = time.monotonic() - last_failure < _FORGET_SECONDS
-                self._failures, last_failure = self._failures * is_repeat + 1, time.monotonic()
+                self._failures = self._failures + 1 if is_repeat else 1
+                last_failure = time.monotonic()
                 if self._failures >= MAX_FAILURES:
                     raise Refused(f"{error} (it failed {MAX_FAILURES} times; nothing was lost)") from None
                 log.warning("%s; reconnecting", error)
@@ -77,13 +81,12 @@ class Loop:
         self._health.beat()
         return not self.stopping.is_set()
 
-    def _wait_for_topics(self) -> bool:
+    def _wait_for_topics(self) -> dict[str, Topic] | None:
         """Waits for a broker without end, but for a topic only as long as it may be being created."""
         deadline = time.monotonic() + self._settings.kafka_timeout
         while self._goes_on():
             try:
-                self._topics = describe_topics(self._settings)
-                return True
+                return describe_topics(self._settings)
             except Interrupted as error:
                 if not isinstance(error, MissingTopics):
                     self._failures, deadline = 0, time.monotonic() + self._settings.kafka_timeout
@@ -91,11 +94,11 @@ class Loop:
                     raise Refused(str(error)) from None
                 log.warning("%s; waiting", error)
                 self.stopping.wait(1)
-        return False
+        return None
 
-    def _run_client(self) -> None:
-        router = Router(self._settings, self._topics, self._pipeline)
-        client = self._adapter(self._settings, self._topics, self._report_loss)
+    def _run_client(self, topics: dict[str, Topic]) -> None:
+        router = Router(self._settings, topics, self._pipeline)
+        client = self._adapter(self._settings, topics, self._report_loss)
         self._committed = {}
         try:
             while self._goes_on():
@@ -118,6 +121,7 @@ class Loop:
             if not self._goes_on():
                 return
             self._handle(client, router, batch)
+        self._garbage.collect()
         positions = client.positions()
         self._report_partitions(positions)
         if not messages and positions:
@@ -143,7 +147,7 @@ class Loop:
         self._failures = 0
         # Only now, so that a batch that is tried again is counted once.
         if self._feeder:
-            self._feeder.feed(routed.batch.results)
+            self._feeder.feed(routed.batch.results, routed.batch.posts, routed.batch.deleted)
         self._metrics.count(routed.batch, [letter.reason for letter in routed.letters])
         self._metrics.latency.observe_since([message.timestamp for message in messages])
         self._metrics.batch_seconds.observe(time.monotonic() - started)
@@ -155,8 +159,7 @@ class Loop:
         self._breaker.after_delivery(self._posts_are_arriving)
 
     def _posts_are_arriving(self) -> bool:
-        values = newest_values(self._settings, self._topics[self._settings.input_topic])
-        return bool(self._pipeline.process(values, str).posts)
+        return bool(self._pipeline.process(newest_values(self._settings), str).posts)
 
     def _make_sure_not_replaced(self, client: Client) -> None:
         """Give the group time to say so. Joining again under a lost name would fence the rightful worker."""

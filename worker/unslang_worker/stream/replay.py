@@ -9,8 +9,9 @@ from time import monotonic
 from msgspec import Struct, field
 
 from unslang_worker.stream.client import Interrupted, Message, Outgoing, Topic, choose_adapter, size_of
-from unslang_worker.stream.cluster import TopicReader, describe_topics
+from unslang_worker.stream.cluster import describe_topics
 from unslang_worker.stream.dead_letters import LetterReader
+from unslang_worker.stream.reader import TopicReader
 from unslang_worker.stream.settings import StreamSettings
 
 log = logging.getLogger(__name__)
@@ -35,8 +36,8 @@ def replay(settings: StreamSettings, dry_run: bool = False) -> Outcome:
         group_id=f"{settings.group_id}-replay",
         instance_id=None,
     )
-    with closing(TopicReader(backwards)) as reader:
-        ends = reader.end_offsets(range(topics[settings.dead_letter_topic].partitions))
+    with closing(TopicReader(settings, settings.dead_letter_topic)) as reader:
+        ends = reader.ends(range(topics[settings.dead_letter_topic].partitions))
     outcome, letters = Outcome(), LetterReader()
     with closing(choose_adapter(settings)(backwards, topics, _report_loss)) as client:
         patience = settings.kafka_timeout + settings.session_timeout

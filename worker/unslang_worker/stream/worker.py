@@ -4,7 +4,6 @@ The loop runs on a thread of its own because a Kafka client can block where no s
 """
 
 import faulthandler
-import gc
 import logging
 import multiprocessing
 import os
@@ -19,11 +18,12 @@ from typing import NoReturn
 
 from unslang.errors import OptionError, UnslangError
 from unslang_worker.dictionary.settings import DictionarySettings
-from unslang_worker.health import Health, serve
+from unslang_worker.health import Health
 from unslang_worker.logs import configure_logging
 from unslang_worker.metrics import Metrics, RedisMetrics
 from unslang_worker.pipeline import Pipeline
 from unslang_worker.stream.connection import tls_context
+from unslang_worker.stream.endpoint import serve
 from unslang_worker.stream.lag import watch_lag
 from unslang_worker.stream.loop import Loop
 from unslang_worker.stream.settings import StreamSettings
@@ -61,7 +61,7 @@ def _run(
     parts: ExitStack,
     signals: list[signal.Signals],
 ) -> int:
-    tls_context(settings)
+    tls_context(settings)  # A bad PEM file is refused before anything starts.
     health = Health(settings.stall_timeout)
     metrics = Metrics(settings, health)
     pipeline = Pipeline(text)
@@ -79,9 +79,6 @@ def _run(
     port = serve(health, metrics.registry, settings.metrics_host, settings.metrics_port)
     facts = {"brokers": settings.brokers, "group": settings.group_id, "delivery": settings.delivery}
     log.info("started", extra={**facts, "client": settings.kafka_client, "redis": bool(live), "port": port})
-    # What is loaded by now stays, and a batch's objects die by reference count: collect seldom.
-    gc.freeze()
-    gc.set_threshold(100_000)
     health.beat()
     lag = _start("lag", lambda: watch_lag(settings, metrics, health, loop.stopping))
     return _guard(_start("loop", loop.run), lag, loop.stopping, health, signals)

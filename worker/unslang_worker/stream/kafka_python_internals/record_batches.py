@@ -4,7 +4,6 @@ kafka-python's own record code costs as much as normalizing the post. It also ca
 name that is not UTF-8, nor send a null header value or a message with neither key nor value.
 """
 
-import struct
 from collections.abc import Iterable, Iterator
 
 from unslang_worker.stream.client import Header, Message, Outgoing
@@ -135,16 +134,3 @@ def encode_records(messages: Iterable[Outgoing], room: int) -> Iterator[tuple[in
         count += 1
     if count:
         yield count, join(records)
-
-
-def murmur2(key: bytes) -> int:
-    """The Java client's hash of a key. Whole words at a time are four times as quick as bytes."""
-    length = len(key)
-    state = 0x9747B28C ^ length
-    for word in struct.unpack_from(f"<{length >> 2}I", key):
-        word = word * 0x5BD1E995 & 0xFFFFFFFF
-        state = (state * 0x5BD1E995 ^ (word ^ word >> 24) * 0x5BD1E995) & 0xFFFFFFFF
-    if length & 3:
-        state = (state ^ int.from_bytes(key[length & ~3 :], "little")) * 0x5BD1E995 & 0xFFFFFFFF
-    state = (state ^ state >> 13) * 0x5BD1E995 & 0xFFFFFFFF
-    return (state ^ state >> 15) & 0x7FFFFFFF

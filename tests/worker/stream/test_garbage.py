@@ -1,0 +1,32 @@
+import gc
+import weakref
+
+import pytest
+
+from unslang_worker.stream import garbage
+
+
+class Cycle:
+    def __init__(self):
+        self.itself = self
+
+
+@pytest.fixture
+def collector():
+    thresholds = gc.get_threshold()
+    yield garbage.GarbageCollector()
+    gc.set_threshold(*thresholds)
+    gc.unfreeze()
+
+
+def test_a_new_cycle_goes_at_once_and_an_old_one_at_the_next_full_collection(collector, monkeypatch):
+    held = Cycle()
+    new, old = weakref.ref(Cycle()), weakref.ref(held)
+    collector.collect()
+    assert new() is None
+    del held
+    collector.collect()
+    assert old() is not None
+    monkeypatch.setattr(garbage, "_FULL_COLLECTION_SECONDS", 0)
+    collector.collect()
+    assert old() is None

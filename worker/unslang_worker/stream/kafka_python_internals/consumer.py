@@ -1,0 +1,95 @@
+"""A consumer that reads records a batch at a time, and keeps its standing in the group straight."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from kafka import KafkaConsumer
+from kafka.consumer.fetcher import Fetcher
+from kafka.errors import CorruptRecordError
+
+from unslang_worker.stream.client import Message
+from unslang_worker.stream.kafka_python_internals.record_batches import decode_records
+
+
+class _FetchedMessages(Fetcher.PartitionRecords):  # type: ignore[misc]
+    """One partition's share of a fetch, as `Message`s, without aborted transactions or their markers."""
+
+    def take(self, n: int | None = None) -> list[Message]:
+        messages: list[Message] = super().take(n)
+        if messages and self:  # Once it is drained, the offset is already past the last batch.
+            self.next_fetch_offset = messages[-1].offset + 1
+        return messages
+
+    def _unpack_records(self, place: Any, records: Any, *_: object) -> Iterator[Message]:
+        end = self.fetch_offset
+        self.bytes_read = records.size_in_bytes()
+        while (batch := records.next_batch()) is not None:
+            if not batch.validate_crc():
+                raise CorruptRecordError(f"{place} has a damaged batch at offset {batch.base_offset}")
+            if batch.magic < 2:  # Written before Kafka 0.11, which brought headers and transactions.
+                for old in batch:
+                    end = old.offset + 1
+                    yield Message(place.partition, old.offset, old.timestamp or -1, old.key, old.value, [])
+                continue
+            self.leader_epoch, end = batch.leader_epoch, batch.next_offset
+            self._consume_aborted_transactions_up_to(batch.last_offset)
+            if self._contains_abort_marker(batch):
+                self.aborted_producer_ids.discard(batch.producer_id)
+            elif not batch.is_control_batch and not self._is_batch_aborted(batch):
+                batch._maybe_uncompress()
+                timed = batch.timestamp_type == batch.CREATE_TIME
+                base_time = batch.first_timestamp if timed else batch.max_timestamp
+                data = bytes(memoryview(batch._buffer)[batch._pos :])
+                count = batch.records_count
+                yield from decode_records(data, count, place.partition, batch.base_offset, base_time, timed)
+        self.next_fetch_offset = max(end, self.fetch_offset)
+        self.drain()
+
+
+class BatchConsumer(KafkaConsumer):  # type: ignore[misc]
+    """`poll` gives `Message`s, and only those that are committed."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            isolation_level="read_committed",
+            enable_auto_commit=False,
+            metrics_enabled=False,
+            **options,
+        )
+        self._fetcher.PartitionRecords = _FetchedMessages
+        self._take_fetched = self._fetcher.fetched_records
+        self._fetcher.fetched_records = self._take_without_fetching_ahead
+        self._joined: bytes | None = None
+        self._join = self._coordinator._do_join_and_sync_async
+        self._coordinator._do_join_and_sync_async = self._join_once
+
+    def known_positions(self) -> dict[int, int | None]:
+        """Unlike `position`, this asks the broker nothing."""
+        states = self._subscription.assignment.items()
+        return {place.partition: state.position and state.position.offset for place, state in states}
+
+    def begin_rebalance(self) -> None:
+        """Call this when partitions are revoked."""
+        # The library keeps its place in a partition that returns, though another member may have had it.
+        self._subscription.assign_from_subscribed([])
+        self._coordinator._offset_fetch_futures.clear()
+        # A join that new metadata began, and that outlasts its poll, would otherwise never be finished.
+        self._coordinator.request_rejoin()
+        self._joined = None
+
+    def _take_without_fetching_ahead(self, *args: Any, **options: Any) -> tuple[Any, bool]:
+        """Claims to have more, which holds back the next fetch: sent now, it would be a batch out of date."""
+        messages, has_more = self._take_fetched(*args, **options)
+        return messages, has_more or bool(messages)
+
+    async def _join_once(self) -> bytes | None:
+        """The library throws away a join that ends between two polls, and makes the group do another."""
+        if self._joined is None:
+            self._joined = await self._join()
+        return self._joined
+
+    def is_fenced(self) -> bool:
+        """On losing its instance id, the library only stops its heartbeats, and goes on fetching."""
+        group = self._coordinator
+        with group._lock:
+            return bool(group.stable() and not group.rejoining and not group._heartbeat_enabled)
