@@ -6,9 +6,7 @@ Each part of the worker declares its settings as a frozen dataclass of `setting(
 
 import argparse
 import dataclasses
-import difflib
 import os
-import tomllib
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
@@ -113,6 +111,10 @@ def _read_secret(name: str, path: Any) -> str:
 
 
 def _read_config(path: str) -> dict[str, Any]:
+    # Most starts have no file, and need not wait for these.
+    import difflib
+    import tomllib
+
     try:
         values = tomllib.loads(Path(path).read_text("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
