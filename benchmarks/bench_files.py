@@ -1,4 +1,4 @@
-"""`unslang normalize` with its defaults, as a whole process: start-up, cold caches, reading and writing.
+"""`unslang normalize` on one core, as a whole process: start-up, cold caches, reading and writing.
 
 The floor and ekphrasis read JSON Lines and are timed without their start-up; "net" takes ours off too.
 `tweets` are real. The other posts are generated from them, as benchmarks/corpora.py describes.
@@ -7,7 +7,7 @@ The floor and ekphrasis read JSON Lines and are timed without their start-up; "n
 from collections.abc import Iterator
 
 from benchmarks.corpora import input_file, posts
-from benchmarks.measuring import UNSLANG, floor_cpu, print_table, rounds_for, usage
+from benchmarks.measuring import ONE_PROCESS, UNSLANG, floor_cpu, normalize_run, print_table, usage
 from benchmarks.peers import ekphrasis_cpu
 
 SUFFIXES = {
@@ -24,7 +24,7 @@ def rows(start_up: float) -> Iterator[list[str]]:
         count = len(posts(workload))
         floor, peer = floor_cpu(workload), ekphrasis_cpu(workload)
         for suffix in suffixes:
-            used = usage([*UNSLANG, "normalize", input_file(workload, suffix)], rounds_for(workload))
+            used = normalize_run(workload, suffix, *ONE_PROCESS)[0]
             net = used.cpu - start_up
             yield [
                 f"{count:,} {workload}",
@@ -37,9 +37,8 @@ def rows(start_up: float) -> Iterator[list[str]]:
 
 
 def main() -> None:
-    usage([*UNSLANG, "normalize", input_file("one")], rounds=1)  # Compiles the modules, as an install does.
-    help = usage([*UNSLANG, "--help"])
-    one = usage([*UNSLANG, "normalize", input_file("one")])
+    help = usage([*UNSLANG, "--help"], rounds=3)
+    one = usage([*UNSLANG, "normalize", input_file("one")], rounds=3)
     print(f"--help takes {help.wall:.2f} s. One post takes {one.wall:.2f} s and {one.megabytes:.0f} MB.\n")
     speeds = ["Floor, posts/CPU-s", "ekphrasis", "unslang", "Of the floor (net)", "Times ekphrasis (net)"]
     print_table(["Posts", "Format", *speeds, "Peak MB"], rows(one.cpu))

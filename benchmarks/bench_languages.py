@@ -7,8 +7,8 @@ that of the library, the floor and Malaya does not.
 
 from collections.abc import Iterator
 
-from benchmarks.corpora import input_file, posts
-from benchmarks.measuring import UNSLANG, floor_cpu, library_run, print_table, usage
+from benchmarks.corpora import posts
+from benchmarks.measuring import BATCH, ONE_PROCESS, floor_cpu, library_run, normalize_run, print_table
 from benchmarks.peers import MALAYA_POSTS, malaya_speed
 
 WORKLOADS = {"en": "tweets", "ms": "malay", "id": "indonesian"}
@@ -18,10 +18,9 @@ def rows(malaya: float) -> Iterator[list[str]]:
     for lang, workload in WORKLOADS.items():
         count, floor = len(posts(workload)), floor_cpu(workload)
         for given in ([], [lang]):
-            library = library_run(workload, 1000, *given)["cpu"]
-            command = usage(
-                [*UNSLANG, "normalize", input_file(workload), *(f"--lang={x}" for x in given)]
-            ).cpu
+            library = library_run(workload, BATCH, *given)["cpu"]
+            flags = [f"--lang={code}" for code in given]
+            command = normalize_run(workload, ".jsonl", *ONE_PROCESS, *flags)[0].cpu
             for interface, cpu in {"library": library, "command": command}.items():
                 yield [
                     f"{count:,} {workload}",

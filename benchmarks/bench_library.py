@@ -1,12 +1,12 @@
-"""The library, from cold caches, without start-up. `long` and `noisy` are generated from the real tweets."""
+"""The library, from cold caches, without start-up. `tweets` are real; the others are generated from them."""
 
 from collections.abc import Iterator
 
 from benchmarks.corpora import posts
-from benchmarks.measuring import floor_cpu, library_run, print_table
+from benchmarks.measuring import BATCH, floor_cpu, library_run, print_table
 from benchmarks.peers import ekphrasis_cpu
 
-BATCHES = {"tweets": (1, 10, 100, 1000), "long": (1,), "noisy": (1000,)}
+BATCHES = {"tweets": (1, 100, BATCH, 5000), "long": (1,), "noisy": (BATCH,), "tenfold": (BATCH,)}
 
 
 def rows() -> Iterator[list[str]]:

@@ -4,7 +4,7 @@ the generator's continuation of it is set beside the rest. Figures are first app
 import random
 from collections.abc import Iterator
 
-from benchmarks.corpora import indonesian_sample, malay_sample, standard_words, tweets
+from benchmarks.corpora import indonesian_sample, malay_sample, ranked_words, tweets
 from benchmarks.generating import WORD, continuation
 from benchmarks.measuring import print_table
 
@@ -18,14 +18,14 @@ def novelty(before: list[str], texts: list[str]) -> list[str]:
 
 
 def rows() -> Iterator[list[str]]:
-    for name, real, standard in (
-        ("English", tweets(), set()),
-        ("Malay", malay_sample(), standard_words("ms")),
-        ("Indonesian", indonesian_sample(), standard_words("id")),
+    for name, real, ranked in (
+        ("English", tweets(), ranked_words("en")),
+        ("Malay", malay_sample(), ranked_words("ms")),
+        ("Indonesian", indonesian_sample(), ranked_words("id")),
     ):
         real = random.Random(0).sample(real, len(real))
         fifth = len(real) // 5
-        generated = real[:fifth] + continuation(real[:fifth], 4 * fifth, standard)
+        generated = real[:fifth] + continuation(real[:fifth], 4 * fifth, ranked)
         for start in (fifth, 4 * fifth):
             rates = [novelty(posts[:start], posts[start : start + fifth]) for posts in (real, generated)]
             yield [name, f"{start:,} to {start + fifth:,}", *rates[0], *rates[1]]

@@ -15,6 +15,8 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
+import wordfreq
+
 from benchmarks.generating import WORD, continuation
 
 LONG_POST = 25_000
@@ -65,10 +67,9 @@ def indonesian_sample() -> list[str]:
     return texts
 
 
-def standard_words(lang: str) -> set[str]:
-    """The one-word lemmas of Wordnet Bahasa."""
-    lemmas = (line.split("\t")[-1].lower() for line in _lines(f"{lang}/wordnet.tab"))
-    return set(filter(WORD.fullmatch, lemmas))
+def ranked_words(lang: str) -> list[str]:
+    """wordfreq's list, which has slang, names and borrowed words as well as standard ones."""
+    return list(filter(WORD.fullmatch, wordfreq.iter_wordlist(lang)))
 
 
 def long_posts() -> list[str]:
@@ -132,8 +133,8 @@ WORKLOADS = {
     "noisy": noisy,
     "payloads": lambda: tweets()[:20_000],
     "tenfold": tenfold,
-    "malay": lambda: continuation(malay_sample(), GENERATED_POSTS, standard_words("ms")),
-    "indonesian": lambda: continuation(indonesian_sample(), GENERATED_POSTS, standard_words("id")),
+    "malay": lambda: continuation(malay_sample(), GENERATED_POSTS, ranked_words("ms")),
+    "indonesian": lambda: continuation(indonesian_sample(), GENERATED_POSTS, ranked_words("id")),
     "one": lambda: ["u r gr8"],
 }
 

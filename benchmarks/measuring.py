@@ -1,5 +1,6 @@
 """Runs each thing to be timed in a fresh process, so that every cache starts cold."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from benchmarks.corpora import input_file, scratch
 
 PROGRAMS = Path(__file__).parent / "programs"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unslang"
 UNSLANG = [sys.executable, "-m", "unslang_worker"]
 ROUNDS = int(os.environ.get("UNSLANG_BENCHMARK_ROUNDS", "3"))
 """Each figure is the best of this many runs, since other work on the machine can only add time."""
@@ -23,6 +25,13 @@ class Usage(NamedTuple):
     cpu: float
     wall: float
     megabytes: float
+
+
+BATCH = 1000
+"""The posts that a script is taken to give the library in one call."""
+
+ONE_PROCESS = ("--processes", "1")
+"""For figures of CPU. By default a large file is spread over the cores, each with caches of its own to warm."""
 
 
 def rounds_for(workload: str) -> int:
@@ -38,12 +47,20 @@ def usage(command: Sequence[str | Path], rounds: int = ROUNDS) -> Usage:
     return Usage(*(min(run[name] for run in runs) for name in Usage._fields))
 
 
+@cache
+def normalize_run(workload: str, suffix: str, *flags: str) -> tuple[Usage, bytes]:
+    """What `unslang normalize` used on a workload, and a hash of what it wrote."""
+    used = usage([*UNSLANG, "normalize", input_file(workload, suffix), *flags], rounds_for(workload))
+    with open(scratch() / "output", "rb") as output:
+        return used, hashlib.file_digest(output, "sha256").digest()
+
+
 def report(command: Sequence[str | Path]) -> dict[str, float]:
     """Run a program that times itself, and prints its figures as one JSON object."""
     # As after any install, modules are compiled once, whatever this shell's own setting is.
     environment = os.environ | {
         "PYTHONDONTWRITEBYTECODE": "",
-        "PYTHONPYCACHEPREFIX": str(scratch() / "bytecode"),
+        "PYTHONPYCACHEPREFIX": str(CACHE / "bytecode"),
     }
     done = subprocess.run(command, stdout=subprocess.PIPE, check=True, cwd=scratch(), env=environment)
     return dict(json.loads(done.stdout.splitlines()[-1]))
@@ -57,11 +74,12 @@ def loop_cpu(command: Sequence[str | Path], rounds: int = ROUNDS) -> float:
 @cache
 def floor_cpu(workload: str) -> float:
     """CPU seconds of the least that any normalizer in Python must do with a workload."""
-    # It is quick, and every ratio rests on it, so it always gets three rounds.
+    # Every ratio rests on it, and it is too quick for one round to even out the noise.
     command = [sys.executable, str(PROGRAMS / "floor.py"), str(input_file(workload)), os.devnull]
-    return loop_cpu(command, max(ROUNDS, 3))
+    return loop_cpu(command, 1 if workload == "tenfold" else max(ROUNDS, 3))
 
 
+@cache
 def library_run(workload: str, batch: int, *lang: str) -> dict[str, float]:
     """The `cpu` seconds of the library on a workload, without start-up, and those of its `median` call."""
     command = [
@@ -71,7 +89,7 @@ def library_run(workload: str, batch: int, *lang: str) -> dict[str, float]:
         str(batch),
         *lang,
     ]
-    return min((report(command) for _ in range(ROUNDS)), key=lambda run: run["cpu"])
+    return min((report(command) for _ in range(rounds_for(workload))), key=lambda run: run["cpu"])
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

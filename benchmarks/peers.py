@@ -1,13 +1,12 @@
 """Other normalizers, each in an environment of its own outside the checkout."""
 
-import os
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
 from benchmarks.corpora import input_file, scratch
-from benchmarks.measuring import PROGRAMS, loop_cpu, rounds_for
+from benchmarks.measuring import CACHE, PROGRAMS, loop_cpu, rounds_for
 
 EKPHRASIS = ("ekphrasis==0.5.4",)
 MALAYA = ("malaya==5.1.1", "PySastrawi", "six", "torch")
@@ -17,7 +16,7 @@ MALAYA_POSTS = 5_000
 
 def peer_python(name: str, requirements: tuple[str, ...]) -> Path:
     """The interpreter of an environment with `requirements`, which is made on first use."""
-    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "unslang" / "peers" / name
+    folder = CACHE / "peers" / name
     python, installed = folder / "bin" / "python", folder / "installed.txt"
     wanted = "\n".join([sys.version, *requirements])
     if not installed.is_file() or installed.read_text() != wanted:
