@@ -49,7 +49,7 @@ class _NewChunks:
         return chunk
 
     def _invent(self) -> str:
-        """A chunk that has not come yet, made from one that the sample has once by changing its rarest word."""
+        """A chunk that has not come yet: one that the sample has once, with its rarest word changed."""
         while True:
             word = self._choose.choice(self._models)
             chunk = word.string[: word.start()] + self._another(word[0]) + word.string[word.end() :]

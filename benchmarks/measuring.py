@@ -31,7 +31,7 @@ BATCH = 1000
 """The posts that a script is taken to give the library in one call."""
 
 ONE_PROCESS = ("--processes", "1")
-"""For figures of CPU. By default a large file is spread over the cores, each with caches of its own to warm."""
+"""For figures of CPU. By default a large file is spread over the cores, and each warms its own caches."""
 
 
 def rounds_for(workload: str) -> int:
