@@ -44,10 +44,13 @@ def main(source: str = "posts.normalized") -> None:
             print(json.dumps({"id": record["id"], "deleted": True}), flush=True)
         elif record["lang"] in ("en", "und"):  # VADER knows only English.
             score = analyzer.polarity_scores(record["normalized"])["compound"]
-            print(
-                json.dumps({"id": record["id"], "sentiment": score, "text": record["normalized"]}), flush=True
-            )
+            scored = {"id": record["id"], "sentiment": score, "text": record["normalized"]}
+            print(json.dumps(scored), flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:2])
+    try:
+        main(*sys.argv[1:2])
+    except (BrokenPipeError, KeyboardInterrupt):
+        # Python would otherwise complain of a closed pipe as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

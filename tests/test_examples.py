@@ -35,6 +35,14 @@ def test_the_sentiment_consumer_scores_a_pipe(records):
     check_scores(done.stdout.splitlines())
 
 
+def test_the_sentiment_consumer_ends_quietly_on_a_closed_pipe(records):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([*CONSUMER, "-"], input=records[0], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 @pytest.mark.servers
 @pytest.mark.timeout(120)
 def test_the_sentiment_consumer_scores_a_topic(records):

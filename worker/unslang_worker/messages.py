@@ -10,7 +10,7 @@ from msgspec import Raw
 
 from unslang import MAX_TEXT_LENGTH
 from unslang_worker import platforms
-from unslang_worker.platforms import Fields, KnownFields, as_id, dig, items, own_id
+from unslang_worker.platforms import Fields, KnownFields, as_id, dig, included_by, includes, own_id
 from unslang_worker.posts import MAX_MESSAGE_BYTES, TOO_DEEP, TOO_LARGE, Deletion, Post, UnusableMessage
 from unslang_worker.records import to_json
 
@@ -114,7 +114,7 @@ class MessageReader:
             inner = fields.get("payload")
             if type(inner) is str:
                 inner = _parse(inner.encode(errors="backslashreplace"), inner)[0]
-        return self._find_bare(inner, _included(fields)["tweets"]) if type(inner) is dict else None
+        return self._find_bare(inner, includes(fields)["tweets"]) if type(inner) is dict else None
 
     def _find_bare(self, fields: Fields, tweets: dict[str, Fields]) -> Post | Deletion | None:
         if self._text_field:
@@ -131,7 +131,7 @@ class MessageReader:
 
     def _read_page(self, members: list[Any], page: Fields, source: Raw) -> list[Post | Deletion]:
         """Each post keeps its own part of the page: a hundred copies of the whole would swamp the topic."""
-        included = _included(page)
+        included = includes(page)
         found = []
         size = 0
         for number, fields in enumerate(members, 1):
@@ -145,7 +145,7 @@ class MessageReader:
             if len(members) == 1:
                 item.source = source
             elif "includes" in page:
-                item.source = Raw(to_json({"data": fields, "includes": _included_by(fields, included)}))
+                item.source = Raw(to_json({"data": fields, "includes": included_by(fields, included)}))
             else:
                 item.source = Raw(to_json(fields))
             size += len(item.source)
@@ -204,25 +204,3 @@ def _parse(message: bytes, text: str) -> tuple[Any, Raw]:
 
 def _field(fields: Fields, name: str) -> Any:
     return fields[name] if name in fields else dig(fields, *name.split("."))
-
-
-def _included(page: Fields) -> dict[str, dict[str, Fields]]:
-    """What a Twitter v2 response includes beside its posts, by kind and then by key."""
-    return {
-        kind: {
-            as_id(dig(item, "media_key")) or own_id(item): item for item in items(dig(page, "includes", kind))
-        }
-        for kind in ("tweets", "users", "media", "polls", "places")
-    }
-
-
-def _included_by(tweet: Fields, included: dict[str, dict[str, Fields]]) -> dict[str, list[Fields]]:
-    """The included things that `tweet` refers to, itself or through a tweet that it quotes or repeats."""
-    keys = [own_id(reference) for reference in items(tweet.get("referenced_tweets"))]
-    for each in (tweet, *(included["tweets"].get(key) for key in dict.fromkeys(keys))):
-        keys += [dig(each, "author_id"), dig(each, "in_reply_to_user_id"), dig(each, "geo", "place_id")]
-        keys += items(dig(each, "attachments", "media_keys")) + items(dig(each, "attachments", "poll_ids"))
-        keys += [own_id(mention) for mention in items(dig(each, "entities", "mentions"))]
-    wanted = dict.fromkeys(filter(None, map(as_id, keys)))
-    found = {kind: [things[key] for key in wanted if key in things] for kind, things in included.items()}
-    return {kind: things for kind, things in found.items() if things}

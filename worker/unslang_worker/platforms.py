@@ -97,6 +97,29 @@ def is_notice(fields: Fields) -> bool:
     )
 
 
+def includes(page: Fields) -> dict[str, dict[str, Fields]]:
+    """What a Twitter v2 response includes beside its posts, by kind and then by key."""
+    return {
+        kind: {
+            as_id(dig(item, "media_key")) or own_id(item): item
+            for item in _items(dig(page, "includes", kind))
+        }
+        for kind in ("tweets", "users", "media", "polls", "places")
+    }
+
+
+def included_by(tweet: Fields, included: dict[str, dict[str, Fields]]) -> dict[str, list[Fields]]:
+    """The included things that `tweet` refers to, itself or through a tweet that it quotes or repeats."""
+    keys = [own_id(reference) for reference in _items(tweet.get("referenced_tweets"))]
+    for each in (tweet, *(included["tweets"].get(key) for key in dict.fromkeys(keys))):
+        keys += [dig(each, "author_id"), dig(each, "in_reply_to_user_id"), dig(each, "geo", "place_id")]
+        keys += _items(dig(each, "attachments", "media_keys")) + _items(dig(each, "attachments", "poll_ids"))
+        keys += [own_id(mention) for mention in _items(dig(each, "entities", "mentions"))]
+    wanted = dict.fromkeys(filter(None, map(as_id, keys)))
+    found = {kind: [things[key] for key in wanted if key in things] for kind, things in included.items()}
+    return {kind: things for kind, things in found.items() if things}
+
+
 def dig(value: Any, *path: str) -> Any:
     """The value at `path` in nested objects, or None."""
     for key in path:
@@ -116,7 +139,7 @@ def own_id(fields: Any) -> str:
     return as_id(fields.get("id_str") or fields.get("id")) if type(fields) is dict else ""
 
 
-def items(value: Any) -> list[Any]:
+def _items(value: Any) -> list[Any]:
     """`value` if it is a list, or else no items."""
     return value if type(value) is list else []
 
@@ -137,7 +160,7 @@ def _tweet_text(tweet: Any) -> str | None:
 
 
 def _retweeted(tweet: Fields, included: dict[str, Fields]) -> Any:
-    for reference in items(tweet.get("referenced_tweets")):
+    for reference in _items(tweet.get("referenced_tweets")):
         if dig(reference, "type") == "retweeted":
             # twarc's flattened files keep the original in the reference itself.
             return included.get(own_id(reference), reference)
@@ -163,7 +186,7 @@ def _bluesky(event: Fields) -> Post | None:
     text = _string(dig(record, "text"))
     if text is None or dig(event, "commit", "collection") not in (_BLUESKY_POST, None):
         return None
-    langs = items(record.get("langs"))
+    langs = _items(record.get("langs"))
     return Post(_bluesky_id(event), text, _string(langs[0]) if len(langs) == 1 else None)
 
 

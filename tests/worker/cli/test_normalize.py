@@ -217,6 +217,28 @@ def test_the_output_file_takes_its_format_from_its_name_and_is_never_the_input(n
     assert (tmp_path / "posts.csv").read_text("utf-8") == CSV
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "written"),
+    [("a.jsonl", '{"text": "gr8"}', "great\n"), ("a.norm", "gr8\n", "gr8\tgreat\n")],
+)
+def test_an_output_named_txt_holds_text(normalize, tmp_path, name, content, written):
+    assert normalize(name, content, "-o", "out.txt").status == 0
+    assert (tmp_path / "out.txt").read_text("utf-8") == written
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("gone.csv", "normalize: gone.csv: No such file"), ("u r gr8", "standard input")]
+)
+def test_a_missing_file_is_named(normalize, capfd, name, message):
+    assert main(["normalize", name]) == 2
+    assert message in capfd.readouterr().err
+
+
+def test_the_bare_command_lists_the_commands(capfd):
+    assert main([]) == 2
+    assert "normalize a file" in capfd.readouterr().err
+
+
 def test_the_summary_agrees_with_the_records(normalize):
     run = normalize("posts.txt", "u r gr8 at the qzxvk\nthe qzxvk is here\n", "--to", "jsonl", "--summary")
     records = [json.loads(line) for line in run.out.splitlines()]

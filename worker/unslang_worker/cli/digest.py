@@ -16,10 +16,10 @@ from unslang import Result
 from unslang.digest import Digest, Digester, Topic
 from unslang.digest.digester import check_topics
 from unslang.errors import OptionError
+from unslang_worker.cli.garbage import collect_garbage_rarely
 from unslang_worker.cli.lines import EXIT_STATUS, add_input, open_input, report
 from unslang_worker.files.converters import make_converter
 from unslang_worker.files.formats import detect_format
-from unslang_worker.files.job import collect_garbage_rarely
 from unslang_worker.files.summary import plural
 from unslang_worker.pipeline import Pipeline
 from unslang_worker.printing import printable

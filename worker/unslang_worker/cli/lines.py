@@ -1,11 +1,13 @@
-"""What the commands that work line for line share."""
+"""What the commands that read a file or standard input share."""
 
 import argparse
+import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from unslang_worker.files.chunks import Problem, line_chunks
+from unslang.errors import OptionError
+from unslang_worker.files.chunks import Problem, describe_problems, line_chunks
 from unslang_worker.files.converters import decode_lines
 from unslang_worker.files.source import Source
 from unslang_worker.files.writers import one_line_each
@@ -22,6 +24,8 @@ def add_input(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def open_input(args: argparse.Namespace) -> Iterator[Source]:
     named = args.file not in (None, "-")
+    if named and " " in args.file and not os.path.exists(args.file):
+        raise OptionError(f"there is no file {args.file!r}; to give a text itself, pipe it to standard input")
     with open(args.file if named else 0, "rb", closefd=named) as file:
         if file.isatty():
             print("Type a line and press Enter; Ctrl-D ends.", file=sys.stderr)
@@ -40,8 +44,7 @@ def convert_lines(args: argparse.Namespace, convert: Callable[[list[str]], list[
     return 1 if bad else 0
 
 
-def report(source: Source, problems: Iterable[Problem]) -> int:
+def report(source: Source, problems: Sequence[Problem]) -> int:
     """Print each problem to standard error, and count them."""
-    lines = [f"{source.name}, line {line}: {detail}\n" for line, detail in problems]
-    sys.stderr.writelines(lines)
-    return len(lines)
+    sys.stderr.write(describe_problems(source, problems))
+    return len(problems)

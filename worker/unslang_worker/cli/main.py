@@ -45,7 +45,8 @@ def main(argv: list[str] | None = None) -> int:
         print("unslang", import_module("importlib.metadata").version("unslang"))
         return 0
     if args.command is None:
-        parser.error("name a command")
+        parser.print_help(sys.stderr)
+        return 2
 
     from unslang import UnslangError
 
@@ -60,7 +61,10 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (UnslangError, OSError) as error:
-        print(f"unslang {args.command}: {error}", file=sys.stderr)
+        cause = (
+            f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
+        )
+        print(f"unslang {args.command}: {cause}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -6,15 +6,15 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
-from io import BufferedReader
 from typing import BinaryIO, get_args
 
 from unslang.errors import OptionError, UnslangError
+from unslang_worker.cli.garbage import collect_garbage_rarely, never_free
+from unslang_worker.cli.lines import EXIT_STATUS, add_input, open_input
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.files.converters import make_converter
-from unslang_worker.files.formats import Format, detect_format, format_by_name
-from unslang_worker.files.job import Job, collect_garbage_rarely, never_free
-from unslang_worker.files.source import Source
+from unslang_worker.files.formats import Format, detect_format, output_format
+from unslang_worker.files.job import Job
 from unslang_worker.pipeline import Batch, Pipeline
 from unslang_worker.settings import add_flags, load
 from unslang_worker.text_settings import TextSettings
@@ -24,19 +24,16 @@ _FEED_TIMEOUT_SECONDS = 60.0
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [FILE] [options]"
-    parser.epilog = (
-        "Exit status: 0, or 1 if some lines were bad and left out, or 2 if the run could not go on."
-    )
+    parser.epilog = EXIT_STATUS
+    add_input(parser)
     add = parser.add_argument
-    add("file", nargs="?", default="-", metavar="FILE", help="may be gzipped (default: standard input)")
     add("-o", "--output", metavar="FILE", help="write here, in the format of the name's suffix")
     formats = get_args(Format)
     add("--from", dest="format", choices=formats, help="the input's format (default: by its name or start)")
     add(
         "--to", choices=[f for f in formats if f != "json"], help="the output's format (default: the input's)"
     )
-    add("--encoding", metavar="NAME", help="the input's encoding, such as cp1252 or utf-16 (default: UTF-8)")
-    add("--processes", type=int, metavar="N", help="(default: one, or one a core for a large input)")
+    add("--processes", type=int, metavar="N", help="how many to use (default: one a core for a large input)")
     toggle = argparse.BooleanOptionalAction
     add(
         "--summary",
@@ -60,27 +57,22 @@ def run(args: argparse.Namespace) -> int:
         raise OptionError("--processes takes 1 or more")
     collect_garbage_rarely()
     with ExitStack() as stack:
-        name = "standard input" if args.file == "-" else args.file
-        file = stack.enter_context(_open(args.file))
         pipeline = Pipeline(settings)
         observe = _connect(args, pipeline, stack) if args.live_dictionary or args.feed_queue else None
-        typed = file.isatty()
-        if typed:
-            print("Type a post and press Enter; Ctrl-D ends.", file=sys.stderr)
-        source = Source(file, name, args.encoding)
+        source = stack.enter_context(open_input(args))
         format = args.format or (
-            "text" if settings.plain_text else detect_format(name, source.head, settings.text_field)
+            "text" if settings.plain_text else detect_format(source.name, source.head, settings.text_field)
         )
         if observe and format == "norm":
             raise OptionError("--feed-queue needs posts, and a .norm file has only tokens")
-        to = args.to or (args.output and format_by_name(args.output))
-        if args.native_script and (to or format) not in ("json", "jsonl"):
+        to = args.to or output_format(args.output or "", format)
+        if args.native_script and to not in ("json", "jsonl"):
             raise OptionError("--native-script adds a field to records; write them with --to jsonl")
         converter = make_converter(source, pipeline, format, to, args.escape_formulas)
         never_free(converter)
-        output = stack.enter_context(_create(args.output, file))
+        output = stack.enter_context(_create(args.output, source.file))
         # Excel takes a table without this mark for one in the machine's old code page.
-        if args.output and source.has_bom and (to or format) in ("csv", "tsv"):
+        if args.output and source.has_bom and to in ("csv", "tsv"):
             output.write(codecs.BOM_UTF8)
         watched = sys.stderr.isatty()
         job = Job(
@@ -88,18 +80,10 @@ def run(args: argparse.Namespace) -> int:
             converter=converter,
             processes=args.processes,
             summarize=(watched if args.summary is None else args.summary) and format != "norm",
-            show_progress=watched and not typed and not output.isatty(),
+            show_progress=watched and not source.file.isatty() and not output.isatty(),
             observe=observe,
         )
         return 1 if job.run(output) else 0
-
-
-def _open(path: str) -> BufferedReader:
-    if path == "-":
-        return open(0, "rb", closefd=False)
-    if " " in path and not os.path.exists(path):
-        raise OptionError(f"there is no file {path!r}; for a post, use `unslang explain` or standard input")
-    return open(path, "rb")
 
 
 def _create(path: str | None, input: BinaryIO) -> BinaryIO:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from unslang_worker.files.source import split_lines
+from unslang_worker.files.source import Source, split_lines
 
 
 class Problem(NamedTuple):
@@ -13,6 +13,11 @@ class Problem(NamedTuple):
 
     line: int
     detail: str
+
+
+def describe_problems(source: Source, problems: Iterable[Problem]) -> str:
+    """A line for each."""
+    return "".join(f"{source.name}, line {line}: {detail}\n" for line, detail in problems)
 
 
 class Chunk(Struct):

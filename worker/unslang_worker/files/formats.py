@@ -24,14 +24,22 @@ _JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 _BRACKETS_ONLY = re.compile(rb"\s*(?:\[\s*\{?|\{)[ \t\r]*\n\s*")
 
 
-def format_by_name(name: str) -> Format | None:
+def _format_by_name(name: str) -> Format | None:
     """The format that a file's suffix stands for. `.txt` stands for none: collectors save JSON under it."""
     return _SUFFIXES.get(PurePath(name.lower().removesuffix(".gz")).suffix)
 
 
+def output_format(name: str, format: Format) -> Format:
+    """What a file of this name should hold, when the input is in `format`."""
+    # Text of any layout goes by `.txt`, so tokens stay tokens.
+    if name.lower().endswith(".txt") and format != "norm":
+        return "text"
+    return _format_by_name(name) or format
+
+
 def detect_format(name: str, head: bytes, text_field: str | None = None) -> Format:
     """`head` is the start of the input: at least its first line, if that is short."""
-    format = format_by_name(name)
+    format = _format_by_name(name)
     lines = [line for line in head[: 2**16].splitlines() if line.strip()][:20]
     if format is None:
         json_lines = sum(bool(_JSON_START.match(line)) for line in lines)

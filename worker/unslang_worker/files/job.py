@@ -1,6 +1,5 @@
 """One run over one input: converts its chunks, here or in several processes, and writes them in order."""
 
-import atexit
 import gc
 import os
 import sys
@@ -9,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
 
-from unslang_worker.files.chunks import Chunk, Problem
+from unslang_worker.files.chunks import Chunk, Problem, describe_problems
 from unslang_worker.files.converters import Converter
 from unslang_worker.files.source import Source
 from unslang_worker.files.summary import Summary, plural
@@ -19,9 +18,6 @@ LARGE_INPUT_BYTES = 10 * 2**20
 """Below this, what each further process spends on warming its own caches is not worth the time saved."""
 
 _MAX_DEFAULT_PROCESSES = 4
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
-
-_never_freed: list[object] = []
 
 
 class _Done(NamedTuple):
@@ -56,10 +52,8 @@ class Job:
                 output.flush()
                 if done.problems:
                     bad_lines += len(done.problems)
-                    report = "\n".join(
-                        f"{self.source.name}, line {n}: {detail}" for n, detail in done.problems
-                    )
-                    (progress.write if progress is not None else print)(report, file=sys.stderr)
+                    report = describe_problems(self.source, done.problems)
+                    (progress.write if progress is not None else print)(report, file=sys.stderr, end="")
                 if done.summary:
                     summary.add(done.summary)
                 if progress is not None:
@@ -102,18 +96,6 @@ class Job:
         return tqdm(
             total=self.source.size, unit="B", unit_scale=True, delay=0.5, leave=False, file=sys.stderr
         )
-
-
-def collect_garbage_rarely() -> None:
-    """A batch makes thousands of containers and no cycles, so the default collections find nothing."""
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-
-
-def never_free(kept: object) -> None:
-    """Leave `kept` to the system at exit: freeing full caches takes as long as normalizing 2,000 posts."""
-    # Only a collection frees a list that holds itself, and none looks at what is frozen.
-    _never_freed[:] = [_never_freed, kept]
-    atexit.register(gc.freeze)
 
 
 def _usable_cores() -> int:

@@ -32,11 +32,11 @@ class InputError(UnslangError):
 
 
 class Source:
-    """The input of `unslang normalize`. Making one waits for the first line."""
+    """A command's input. Making one waits for the first line."""
 
     def __init__(self, file: io.BufferedReader, name: str, encoding: str | None = None) -> None:
         self.name = name
-        self._file = file
+        self.file = file
         status = os.fstat(file.fileno())
         self.size = status.st_size if stat.S_ISREG(status.st_mode) else None
         self.bytes_read = 0
@@ -60,11 +60,11 @@ class Source:
     @property
     def position(self) -> int:
         """How much of `size` has been read."""
-        return self.bytes_read if self.size is None else self._file.tell()
+        return self.bytes_read if self.size is None else self.file.tell()
 
     def would_wait(self) -> bool:
         """Whether a pipe or a terminal has nothing more to give just now."""
-        return self.size is None and not select.select([self._file], [], [], 0)[0]
+        return self.size is None and not select.select([self.file], [], [], 0)[0]
 
     def pieces(self) -> Iterator[bytes]:
         """The whole input, cut anywhere. Raises `InputError` after the last piece that could be read."""
@@ -89,7 +89,7 @@ class Source:
             yield b"".join([*started, b"\n"])
 
     def _read(self) -> Iterator[bytes]:
-        stream = gzip.GzipFile(fileobj=self._file) if self._file.peek(2)[:2] == b"\x1f\x8b" else self._file
+        stream = gzip.GzipFile(fileobj=self.file) if self.file.peek(2)[:2] == b"\x1f\x8b" else self.file
         parts: list[bytes] = []
         size, wanted = 0, _PIECE_BYTES
         try:

@@ -137,10 +137,8 @@ class _RowReader:
         self._undecoded = False
 
     def feed(self, block: bytes, *, last: bool) -> Chunk:
-        try:
-            text = block.decode()
-        except UnicodeDecodeError:
-            text, self._undecoded = block.decode(errors="surrogateescape"), True
+        text = block.decode(errors="surrogateescape")
+        self._undecoded |= _UNDECODED.search(text) is not None
         lines = self._held + io.StringIO(text, newline="\n").readlines()
         first = self._line
         rows: list[list[str]] = []
