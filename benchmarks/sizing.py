@@ -6,17 +6,16 @@ It runs a worker as the Kafka benchmark does, and also reads Redis's CPU and the
 import math
 import sys
 from collections.abc import Sequence
-from contextlib import closing
 from statistics import fmean
 from typing import NamedTuple
 
 import psutil
 
 from benchmarks.corpora import scratch
-from benchmarks.kafka_to_kafka import Messages, backlog_cpu, cpu_seconds, messages
+from benchmarks.kafka_to_kafka import Messages, cpu_seconds, messages, running, worker_cpu
 from benchmarks.measuring import ROUNDS, print_table
-from scripts.servers import Kafka, Redis
-from tests.worker.stream.harness import Line, post
+from scripts.servers import Kafka
+from tests.worker.stream.harness import Line
 
 UTILIZATION = 0.6
 """What is left over works off a backlog."""
@@ -31,21 +30,12 @@ class Cost(NamedTuple):
 
 
 def measure(broker: Kafka, backlog: Messages) -> Cost:
-    with Redis(scratch() / "redis") as redis, closing(Line(broker.address, scratch())) as line:
+    with running(broker, "kafka-python", "at-least-once") as run:
+        line, worker, redis = run
         assert redis.process is not None
-        worker = line.start(redis_url=redis.url, session_timeout=45)
-        line.send(post("first"))
-        line.drained(worker)
-
-        def wait_until_done() -> None:
-            line.drained(worker)
-            worker.wait_for_metric("review_buffered_posts", 0)
-
         redis_before = cpu_seconds(redis.process.pid)
-        worker_seconds = backlog_cpu(line, worker.process.pid, backlog, wait_until_done)
+        worker_seconds = worker_cpu(run, backlog)
         redis_seconds = (cpu_seconds(redis.process.pid) - redis_before) / len(backlog)
-        if worker.metric("review_dropped_total"):
-            sys.exit("Redis fell behind, so its cost is unknown; run this on a quieter machine")
         memory = psutil.Process(worker.process.pid).memory_info().rss
         return Cost(
             worker_seconds, redis_seconds, mean_size(line, line.input), mean_size(line, line.output), memory
