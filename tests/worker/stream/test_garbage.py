@@ -3,6 +3,7 @@ import weakref
 
 import pytest
 
+from unslang import Decision, Dictionary
 from unslang_worker.stream import garbage
 
 
@@ -30,3 +31,11 @@ def test_a_new_cycle_goes_at_once_and_an_old_one_at_the_next_full_collection(col
     monkeypatch.setattr(garbage, "_FULL_COLLECTION_SECONDS", 0)
     collector.collect()
     assert old() is None
+
+
+def test_a_replaced_normalizer_and_its_caches_need_no_full_collection(collector, normalizer):
+    used = normalizer.with_dictionary(Dictionary({"en": {"zorp": Decision("word")}}))
+    used.normalize_many(["u r gr8 zorp, sooo #blessed @bob", "aku x tau la nak buat ape"])
+    gc.collect()
+    del used
+    assert gc.collect() == 0
