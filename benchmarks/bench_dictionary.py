@@ -21,8 +21,10 @@ def batches() -> list[list[str]]:
 
 
 def longest_batch(live: LiveDictionary, command: Sequence[str] | None) -> float:
-    """Normalize as a worker does, until what `command` changes has been applied; or for a second."""
+    """Normalize as a worker does, until what `command` changes has been applied; then 20 batches more."""
     normalizer, work = Normalizer(dictionary=live.dictionary), batches()
+    for batch in work[-10:]:  # Loading the packs would otherwise make the first batch the longest.
+        normalizer.normalize_many(batch)
     first, ends, to_go = normalizer.dictionary, [time.perf_counter()], 20
     process = command and subprocess.Popen(command, stdout=subprocess.DEVNULL)
     while to_go:

@@ -10,7 +10,7 @@ from benchmarks.measuring import CACHE, PROGRAMS, loop_cpu, rounds_for
 
 EKPHRASIS = ("ekphrasis==0.5.4",)
 MALAYA = ("malaya==5.1.1", "PySastrawi", "six", "torch")
-"""It imports the last three without declaring them. On Linux they take 6 GB."""
+"""It imports the last three without declaring them."""
 MALAYA_POSTS = 5_000
 
 

@@ -12,7 +12,7 @@ def main(source: str, batch: int, lang: str | None = None) -> None:
     with open(source, encoding="utf-8") as lines:
         texts = [json.loads(line)["text"] for line in lines]
     normalizer = Normalizer(Options(lang=lang))
-    normalizer.normalize(texts[-1])  # Start-up ends when the posts' pack is loaded.
+    normalizer.normalize(texts[-1][:200])  # Start-up ends when the posts' pack is loaded.
     calls = []
     started = time.process_time()
     for start in range(0, len(texts), batch):
