@@ -12,6 +12,7 @@ import string
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -127,7 +128,7 @@ def tenfold() -> list[str]:
     return texts
 
 
-WORKLOADS = {
+WORKLOADS: dict[str, Callable[[], list[str]]] = {
     "tweets": tweets,
     "long": long_posts,
     "noisy": noisy,

@@ -31,8 +31,8 @@ class _NewChunks:
             for chunk in once
             if (words := list(WORD.finditer(chunk)))
         ]
-        self._known = list(self._words)
-        self._rare = [word for word, count in self._words.items() if count == 1]
+        self._known: list[str] = list(self._words)
+        self._rare: list[str] = [word for word, count in self._words.items() if count == 1]
         self._ranked = ranked
         self._ranks = {word: rank for rank, word in enumerate(ranked)}
         self._drawn: list[str] = []

@@ -41,5 +41,7 @@ def ekphrasis_cpu(workload: str) -> float:
 
 def malaya_speed() -> float:
     """Posts a CPU-second of Malaya, without its start-up, on the first `MALAYA_POSTS` of the Malay posts."""
-    program = [peer_python("malaya", MALAYA), "-Wignore", PROGRAMS / "with_malaya.py"]
-    return MALAYA_POSTS / loop_cpu([*program, input_file("malay"), str(MALAYA_POSTS)], rounds=1)
+    python, program = peer_python("malaya", MALAYA), PROGRAMS / "with_malaya.py"
+    return MALAYA_POSTS / loop_cpu(
+        [python, "-Wignore", program, input_file("malay"), str(MALAYA_POSTS)], rounds=1
+    )

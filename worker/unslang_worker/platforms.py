@@ -120,6 +120,11 @@ def included_by(tweet: Fields, included: dict[str, dict[str, Fields]]) -> dict[s
     return {kind: things for kind, things in found.items() if things}
 
 
+def unescape(text: str) -> str:
+    """Only closed HTML escapes: `html.unescape` alone would make a symbol of the `&copy` in a URL's query."""
+    return _ESCAPE.sub(lambda escape: html.unescape(escape[0]), text)
+
+
 def dig(value: Any, *path: str) -> Any:
     """The value at `path` in nested objects, or None."""
     for key in path:
@@ -176,9 +181,7 @@ def _mastodon(status: Fields) -> Post | None:
     if shown is status and _string(status.get("text")):
         return None  # Someone has already turned the HTML into text.
     text = _TAG.sub("", _BLOCK_END.sub("\n\n", _LINE_BREAK.sub("\n", content))).strip()
-    # Only closed escapes: `html.unescape` alone would make a symbol of the `&copy` in a URL's query.
-    text = _ESCAPE.sub(lambda escape: html.unescape(escape[0]), text)
-    return Post(own_id(status), text, _string(shown.get("language")), own_id(boosted) or None)
+    return Post(own_id(status), unescape(text), _string(shown.get("language")), own_id(boosted) or None)
 
 
 def _bluesky(event: Fields) -> Post | None:

@@ -13,6 +13,9 @@ from subprocess import PIPE
 import psutil
 import pytest
 
+from unslang_worker.dictionary.queue import QueueFilter, ReviewQueue
+from unslang_worker.dictionary.settings import DictionarySettings
+
 COMMAND = [sys.executable, "-m", "unslang_worker", "normalize"]
 MANY = "".join(
     f'{{"text": "thank you {n}", "more": "{n:0100}"}}\n' if n % 1000 else "junk\n" for n in range(1, 4001)
@@ -93,9 +96,6 @@ def test_a_redis_that_was_asked_for_and_is_absent_stops_the_run(tmp_path, flag):
 
 @pytest.mark.servers
 def test_flags_apply_the_live_dictionary_and_feed_the_queue(tmp_path):
-    from unslang_worker.dictionary.queue import QueueFilter, ReviewQueue
-    from unslang_worker.dictionary.settings import DictionarySettings
-
     prefix = f"files-{uuid.uuid4()}"
     shared = ["--redis-prefix", prefix, "--lang", "en"]
     subprocess.run([*COMMAND[:-1], "dictionary", "set", "zorp", "sleep", *shared], cwd=tmp_path, check=True)
@@ -108,3 +108,15 @@ def test_flags_apply_the_live_dictionary_and_feed_the_queue(tmp_path):
     assert done.stdout == b"time to sleep in the qzxvk\nthe qzxvk is here\n"
     queue = ReviewQueue(DictionarySettings(redis_url=os.environ["UNSLANG_REDIS_URL"], redis_prefix=prefix))
     assert [(row.word, row.posts) for row in queue.page(QueueFilter(), limit=10).rows] == [("qzxvk", 2)]
+
+
+@pytest.mark.servers
+def test_a_deletion_in_a_file_takes_the_posts_example_out_of_the_queue():
+    prefix = f"files-{uuid.uuid4()}"
+    posts = b'{"id": 1, "text": "we like the qzxvk"}\n{"id": 2, "text": "the qzxvk is here"}\n'
+    for lines in (posts, b'{"id": 1, "deleted": true}\n'):
+        flags = ["--feed-queue", "--redis-prefix", prefix, "--lang", "en"]
+        subprocess.run([*COMMAND, *flags], input=lines, stdout=PIPE, check=True)
+    queue = ReviewQueue(DictionarySettings(redis_url=os.environ["UNSLANG_REDIS_URL"], redis_prefix=prefix))
+    [row] = queue.page(QueueFilter(), limit=10).rows
+    assert row.examples == ["the qzxvk is here"]

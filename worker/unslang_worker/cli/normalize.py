@@ -125,4 +125,4 @@ def _connect(
             )
 
     stack.callback(close)
-    return lambda batch: feeder.feed(batch.results, wait=True)
+    return lambda batch: feeder.feed(batch.results, batch.posts, batch.deleted, wait=True)
