@@ -14,7 +14,7 @@ from unslang_worker.posts import MAX_MESSAGE_BYTES
 
 _PIECE_BYTES = 2**17
 _MAX_PIECE_BYTES = 2**20
-_PIECE_LINES = 3000
+_PIECE_LINES = 1500
 _HEAD_BYTES = 2**12
 _SIGNATURES = {
     codecs.BOM_UTF16_LE: "is UTF-16; save it as UTF-8, or pass --encoding utf-16",
