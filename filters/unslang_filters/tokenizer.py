@@ -7,9 +7,13 @@ from unslang_filters.escapes import scan_escaped
 from unslang_filters.scanner import scan
 from unslang_filters.tokens import Token
 
-_CLOSERS = ".,!?\"')”’…"
+OPENERS, CLOSERS = '"(', ".,!?\"')"
+"""One of the first before a word of several letters, and any of the second after it, are no part of it."""
+_CLOSERS = f"{CLOSERS}”’…"
 _CUT_OFF = frozenset(("…", "'…", "’…"))
 _WORD = "[a-wyzA-WYZ][a-zA-Z]++"
+is_bare_word = re.compile(f"[a-z]|{_WORD}(?:['-][a-z]++)*+").fullmatch
+"""Matches lower-case text that is one word in any letter case."""
 _link_word_or_number = re.compile(
     f"(https?://t\\.co/[a-zA-Z0-9]{{1,40}}+)|({_WORD}(?:['-][a-zA-Z]++)++)|([0-9]++(?:[.,][0-9]++)?+)"
 ).fullmatch

@@ -8,6 +8,8 @@ points of the text as given. `clean` is the token's text with HTML escapes undon
 straightened.
 """
 
+WORD_KINDS = frozenset(("word", "script"))
+
 ENTITY_KINDS = (
     "mention",
     "hashtag",

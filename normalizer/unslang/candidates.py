@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, product
+from math import inf
 
 from rapidfuzz.distance import OSA, LCSseq
 from rapidfuzz.process import extract
 
-from unslang.lexicon import ZIPF_STEPS, Standing
+from unslang.lexicon import ZIPF_STEPS, Standing, WordTable
 from unslang.pack import Pack
 from unslang.spelling import halves, shorten_runs, skeleton, sound, squeeze
 
@@ -30,8 +31,19 @@ ELONGATION, VARIANT, PATTERN, AFFIX, SOUND, OMISSION, SPELLING, TRUNCATION, SPLI
 LONGEST_WORD = 30
 """After its long runs are shortened; nothing longer is a misspelt word."""
 _MOST_READINGS = 24
+_LEAST_FREQUENCY: dict[int, float] = {
+    Standing.ABSENT: inf,
+    Standing.PROPER: 3.5 * ZIPF_STEPS,
+    Standing.COMMON: 0,
+    Standing.REGIONAL: 3 * ZIPF_STEPS,
+}
 _SEPARATORS = re.compile("([ +-])")
 _DIGIT = re.compile(r"\d")
+
+
+def is_candidate(table: WordTable, row: int) -> bool:
+    """Any standard word is, but a name or a regional spelling only if it is common."""
+    return table.frequency[row] >= _LEAST_FREQUENCY[table.standing[row]]
 
 
 def index_keys(word: str, frequency: int) -> Iterator[str]:
@@ -70,9 +82,7 @@ class Generator:
     def plainly_drawn_from(self, short: str) -> str | None:
         """The common word that a drawn-out one must be, unless it has a rival, as `good` has in `god`."""
         table, squeezed = self._pack.table, squeeze(short)
-        words = [
-            word for word in self._words("=" + squeezed, 6) if LCSseq.similarity(word, short) == len(word)
-        ]
+        words = [word for word in self._stems(squeezed, 6) if LCSseq.similarity(word, short) == len(word)]
         if (
             len(squeezed) < 3
             or not words
@@ -98,7 +108,7 @@ class Generator:
                     if candidate != word:
                         found[word][candidate] = found[word].get(candidate, 0) | source
 
-        stems = {word: self._words("=" + each, 4) or self._laughter(each) for word, each in squeezed.items()}
+        stems = {word: self._stems(each, 4) or self._laughter(each) for word, each in squeezed.items()}
         add(ELONGATION, short, stems.__getitem__)
         add(SPLIT, short, lambda word: self._splits(short[word]))
         repeating = [word for word in short if squeezed[word] != word]
@@ -122,10 +132,15 @@ class Generator:
         words = self._pack.index.get(key)
         return words.split(" ", most)[:most] if words else []
 
+    def _stems(self, squeezed: str, most: int) -> list[str]:
+        """The words that squeeze to this. The index leaves out a lone word that is its own key."""
+        table = self._pack.table
+        return self._words("=" + squeezed, most) or (
+            [squeezed] if is_candidate(table, table.ids.get(squeezed, 0)) else []
+        )
+
     @staticmethod
     def _nearest(word: str, words: list[str], most: int, furthest: int) -> list[str]:
-        if not words:
-            return words
         if len(words) <= most:
             return [each for each in words if OSA.distance(word, each) <= furthest]
         return [
@@ -146,7 +161,7 @@ class Generator:
 
     def _laughter(self, squeezed: str) -> list[str]:
         """Some corpora cut `jajaja` down to `ja`."""
-        return self._words("=" + squeezed[:2], 1) if len(squeezed) > 3 and len(set(squeezed)) == 2 else []
+        return self._stems(squeezed[:2], 1) if len(squeezed) > 3 and len(set(squeezed)) == 2 else []
 
     def _through_forms(self, word: str, short: str, squeezed: str) -> list[str]:
         """`plzzz` is `plz`, which is `please`."""
@@ -157,8 +172,13 @@ class Generator:
         for find, replace in patterns:
             if not find.search(word):
                 continue
+            restored = find.sub(replace, word, 1)
+            if restored.isalpha():
+                if reading := self._reading(restored, 0):
+                    yield reading
+                continue
             # Separators are the odd items; each word between them may be a short form itself.
-            pieces = _SEPARATORS.split(find.sub(replace, word, 1))
+            pieces = _SEPARATORS.split(restored)
             readings = [piece if piece in self._clitics else self._reading(piece, 0) for piece in pieces[::2]]
             if None not in readings:
                 pieces[::2] = readings
@@ -175,17 +195,24 @@ class Generator:
         return list(filter(self._pack.table.__contains__, restored))
 
     def _by_consonants(self, word: str, squeezed: str) -> list[str]:
-        return self._nearest(word, self._words("-" + skeleton(squeezed), 8), 2, 5)
+        """Further than two edits, only letters left out count: `tmrw` is `tomorrow`, and `tamrow` is not."""
+        words = self._nearest(word, self._words("-" + skeleton(squeezed), 8), 2, 5)
+        return [each for each in words if OSA.distance(word, each) <= max(len(each) - len(word), 2)]
 
     def _by_sound(self, word: str) -> list[str]:
         if not _DIGIT.search(word):
-            return self._nearest(word, self._words("~" + sound(word), 24), 2, 1 + len(word) // 2)
+            code = sound(word)
+            # Words share a short code by chance, so they must be spelled nearly alike as well.
+            is_telling = len(code) > 4 or self._pack.manifest.open_vocabulary
+            return self._nearest(
+                word, self._words("~" + code, 24), 2, 1 + len(word) // 2 if is_telling else 2
+            )
         spellings = product(
             *(self._sounds.get(letter, letter) if letter.isdigit() else letter for letter in word)
         )
         found = []
         for spelling in map("".join, islice(spellings, _MOST_READINGS)):
-            found += self._words("=" + squeeze(spelling), 1)
+            found += self._stems(squeeze(spelling), 1)
             found += self._nearest(spelling, self._words("~" + sound(spelling), 24), 1, 2)
         return found + self._run_together(word, 3)[:2]
 

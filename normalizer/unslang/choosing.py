@@ -9,20 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unslang.casing import CAPITAL, LOWER, TITLE, UPPER, carry
-from unslang.chunks import WORD_KINDS
 from unslang.edits import Edit, Entity
 from unslang.explanation import Suggestion
-from unslang.features import FEATURES, Candidate, in_context
+from unslang.features import FEATURES, LABEL_CODES, Candidate, in_context
+from unslang.lexicon import Standing
 from unslang.pack import Manifest, Pack
-from unslang.reader import Site
+from unslang.sites import Site
 from unslang.words import NAME, STANDARD, UNKNOWN
+from unslang_filters import WORD_KINDS
 
 _APOSTROPHES = ("'", "\N{RIGHT SINGLE QUOTATION MARK}", "\N{LEFT SINGLE QUOTATION MARK}")
 _QUOTE_REACH = 200
 _LIKELY = 0.2
-_DIGITS, _LENGTH, _RIGHT_FIT, _TO_RIGHT_FIT = map(
-    FEATURES.index, ("digits", "length", "right_fit", "to_right_fit")
+_DIGITS, _LENGTH, _RIGHT_FIT, _TO_RIGHT_FIT, _LABEL, _STANDING, _FIT_GAIN = map(
+    FEATURES.index, ("digits", "length", "right_fit", "to_right_fit", "label", "standing", "fit_gain")
 )
+_HALF_AS_FITTING = 128 - 8
+_FIX = LABEL_CODES["fix"]
 _start = attrgetter("start")
 _NO_LIKELY_READING = 0.15
 """A capitalized word is taken for a name when no candidate has even this confidence."""
@@ -30,15 +33,9 @@ _NO_LIKELY_READING = 0.15
 
 def feature_rows(pack: Pack, sites: Sequence[Site]) -> NDArray[np.uint8]:
     """A row for each candidate of each site. Every site must have a candidate."""
-    contexts = []
-    result = None
-    for site in sites:
-        if site.result is not result:
-            result = site.result
-            post_case = 0 if result.text.islower() else 2 if result.text.isupper() else 1
-            post_oov = 100 * result.oov // (result.words + 2)
-        (left, left_shape), (right, right_shape) = site.left, site.right
-        contexts.append((site.shape, post_case, post_oov, left_shape, right_shape, left, right, site.closes))
+    contexts = [
+        (site.shape, site.post_case, site.post_oov, *site.left, *site.right, site.closes) for site in sites
+    ]
     return in_context(pack.bigrams, [site.candidates for site in sites], contexts)
 
 
@@ -62,10 +59,7 @@ def _score(pack: Pack, sites: Sequence[Site]) -> None:
     if sites:
         rows = feature_rows(pack, sites)
         confidences = pack.ranker.confidences(rows)
-        # A digit stays wherever the next word suits a number better, however well `have to` suits the last.
-        for row in np.flatnonzero(
-            (rows[:, _DIGITS] == rows[:, _LENGTH]) & (rows[:, _RIGHT_FIT] > rows[:, _TO_RIGHT_FIT])
-        ):
+        for row in np.flatnonzero(_must_stay(rows)):
             confidences[row] = 0.0
         start = 0
         for site in sites:
@@ -73,6 +67,17 @@ def _score(pack: Pack, sites: Sequence[Site]) -> None:
             # Each candidate is scored alone, but only one can be right.
             if len(own) > 1 and (total := sum(own)) > 1 and not pack.manifest.recases:
                 site.confidences = [round(confidence / total, 3) for confidence in own]
+
+
+def _must_stay(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """Where the context speaks for what is written, against a corpus that has few such cases."""
+    feature = rows.T
+    # A digit stays wherever the next word suits a number better, however well `have to` suits the last.
+    number = (feature[_DIGITS] == feature[_LENGTH]) & (feature[_RIGHT_FIT] > feature[_TO_RIGHT_FIT])
+    # So does a real word (`a good cause`) that suits its neighbours twice as well as the replacement.
+    word = (feature[_STANDING] >= Standing.COMMON) & (feature[_LABEL] != _FIX) & (feature[_LENGTH] > 2)
+    stays: NDArray[np.bool_] = number | (word & (feature[_FIT_GAIN] <= _HALF_AS_FITTING))
+    return stays
 
 
 def _likely_rows(site: Site) -> tuple[int, int]:

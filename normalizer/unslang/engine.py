@@ -7,7 +7,6 @@ from typing import Self
 
 from unslang.casing import LOWER
 from unslang.choosing import rank, settle
-from unslang.chunks import ANYWHERE, Plan, tally_of
 from unslang.dictionary import ANY_LANGUAGE, Dictionary, fold
 from unslang.edits import Result
 from unslang.errors import OptionError, TextTooLongError
@@ -16,14 +15,18 @@ from unslang.explanation import Explanation, Suggestion
 from unslang.finishing import entity_replacements, finish
 from unslang.language import ENGLISH, UNDECIDED, LanguageIdentifier
 from unslang.language_scripts import SCRIPT_LANGUAGES
-from unslang.options import MAX_TEXT_LENGTH, Options
-from unslang.pack import Manifest, Pack, load_pack, shipped_languages, shipped_pack
-from unslang.reader import Reader, Site
-from unslang.words import COUNT_MASK, EVIDENCE_SHIFT, STANDARD, Classifier, no_evidence
+from unslang.memory import Meter, shed
+from unslang.neighbours import ANYWHERE
+from unslang.options import MAX_TEXT_LENGTH, Options, standard_tag
+from unslang.pack import Pack, load_pack, shipped_languages, shipped_pack
+from unslang.reader import Reader
+from unslang.sieve import LEAST_CHARACTERS, Sieve
+from unslang.sites import Site
+from unslang.slots import WordSlots
+from unslang.survey import Survey
+from unslang.tallies import COUNT_MASK, EVIDENCE_SHIFT, Tallies
+from unslang.words import Classifier
 from unslang_filters import Enchant, VocabularyError
-
-FIRST_CAPACITY, OTHER_CAPACITY = 52_000_000, 6_000_000
-"""Of the caches, in bytes. Every post goes through the first language's; a mixed stream fills others too."""
 
 
 class Engine:
@@ -40,21 +43,28 @@ class Engine:
         except VocabularyError as error:
             raise OptionError(str(error)) from None
         self._replacements = entity_replacements(options)
-        self._first_lang = options.lang or (options.languages[0] if options.languages else ENGLISH)
-        self._identifier = None if options.lang else LanguageIdentifier(options.languages, self.languages)
+        named = [options.lang] if options.lang else options.languages
+        allowed = [standard_tag(tag, self.languages) for tag in named]
+        self._first_lang = allowed[0] if allowed else ENGLISH
+        self._identifier = None if options.lang else LanguageIdentifier(allowed, self.languages)
         # Someone who brings one pack expects its language when a post is too short to tell.
         self._usual_hint = (
             next(iter(self._own_packs))
             if len(self._own_packs) == 1 and ENGLISH not in self._own_packs
             else None
         )
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._tallies = Tallies(Meter(), self._identifier)
         self._readers: dict[str, Reader] = {}
+        self._idle_slots: list[WordSlots] = []
         self.reader(self._first_lang)
 
     def with_dictionary(self, dictionary: Dictionary) -> Self:
         other = copy.copy(self)
-        other.dictionary, other._readers = dictionary, {}
-        other.reader(self._first_lang)
+        other.dictionary = dictionary
+        other._start_afresh()
         return other
 
     def explain(self, text: str, lang_hint: str | None) -> Explanation:
@@ -87,7 +97,7 @@ class Engine:
 
     def is_standard(self, word: str, lang: str) -> bool:
         reader = self.reader(lang)
-        return reader.pack is not None and reader.classifier.classify(fold(word)).status is STANDARD
+        return reader.pack is not None and reader.classifier.is_standard(fold(word))
 
     def read(
         self, texts: Sequence[str], hints: Sequence[str | None]
@@ -96,45 +106,52 @@ class Engine:
 
         Each step runs over the whole batch before the next, which suits the processor's caches.
         """
-        first = self.reader(self._first_lang)
-        cache = first.cache()
-        posts = cache.plans(texts)
-        tallies = list(map(tally_of, posts))
-        langs = self._identify(posts, tallies, hints)
-        sites: dict[Reader, list[Site]] = {first: []}
-        routes = {self._first_lang: (first, cache, sites[first])}
-        for lang in langs:
-            if lang not in routes:
-                # Posts in another language are planned again, by its own reader.
-                reader = self.reader(lang)
-                cache = reader.cache()
-                routes[lang] = (reader, cache, sites.setdefault(reader, []))
-                places = [place for place, each in enumerate(langs) if each == lang]
-                for place, post in zip(places, cache.plans([texts[at] for at in places]), strict=True):
-                    posts[place], tallies[place] = post, tally_of(post)
-        results = []
-        for text, post, tally, lang in zip(texts, posts, tallies, langs, strict=True):
-            reader, cache, group = routes[lang]
-            results.append(reader.read(cache, text, post, tally, lang, group))
-        for reader, group in sites.items():
-            if group:
-                reader.find_candidates(group)
+        tallies = self._tallies
+        tallies.tokens.clear()
+        if tallies.meter.is_full:
+            readers = set(self._readers.values())
+            shed(tallies.meter, [tallies, *(cache for reader in readers for cache in reader.caches)])
+        if sum(map(len, texts)) < LEAST_CHARACTERS:
+            return self._read(texts, hints, Survey(texts, tallies))
+        # Each thread borrows a table of its own, and one that an exception left half written is dropped.
+        try:
+            slots = self._idle_slots.pop()
+        except IndexError:
+            slots = WordSlots()
+        done = self._read(texts, hints, Sieve(texts, tallies, slots))
+        self._idle_slots.append(slots)
+        return done
+
+    def _read(
+        self, texts: Sequence[str], hints: Sequence[str | None], survey: Survey
+    ) -> tuple[list[Result], dict[Reader, list[Site]]]:
+        langs = self._identify(texts, survey.tallies, hints)
+        readers = {lang: self.reader(lang) for lang in dict.fromkeys(langs)}
+        versions = {lang: reader.manifest.version for lang, reader in readers.items()}
+        dictionary = self.dictionary.version
+        results = [
+            Result(text, text, lang, [], [], [], tally & COUNT_MASK, 0, versions[lang], dictionary)
+            for text, lang, tally in zip(texts, langs, survey.tallies, strict=True)
+        ]
+        sites = {}
+        for reader in dict.fromkeys(readers.values()):
+            places = [place for place, lang in enumerate(langs) if readers[lang] is reader]
+            sites[reader] = reader.read(results, survey.stops(reader.plans, places))
         return results, sites
 
-    def _identify(
-        self, posts: list[list[Plan]], tallies: list[int], hints: Sequence[str | None]
-    ) -> list[str]:
+    def _identify(self, texts: Sequence[str], tallies: list[int], hints: Sequence[str | None]) -> list[str]:
         if self._identifier is None:
-            return [self._first_lang] * len(posts)
+            return [self._first_lang] * len(texts)
         decide, usual = self._identifier.decide, self._usual_hint
         langs = [
             decide(tally >> EVIDENCE_SHIFT, tally & COUNT_MASK, hint or usual)
             for tally, hint in zip(tallies, hints, strict=True)
         ]
         for place, lang in enumerate(langs):
-            if lang != ENGLISH and lang not in SCRIPT_LANGUAGES:
+            if lang != ENGLISH and lang not in SCRIPT_LANGUAGES and not texts[place].islower():
                 # Names are foreign in any post, so English gets a second look without capitalized words.
-                rest = tally_of([plan for plan in posts[place] if not plan.chunk[0].isupper()])
+                capitalized = [chunk for chunk in texts[place].split() if chunk[0].isupper()]
+                rest = tallies[place] - sum(map(self._tallies.__getitem__, capitalized))
                 words, all_words = rest & COUNT_MASK, tallies[place] & COUNT_MASK
                 if words < all_words <= 2 * words and decide(rest >> EVIDENCE_SHIFT, words, lang) == ENGLISH:
                     langs[place] = ENGLISH
@@ -153,10 +170,8 @@ class Engine:
                 continue
             if reader.pack:
                 rank(reader.pack, group)
-            manifest = reader.pack.manifest if reader.pack else Manifest(lang=UNDECIDED)
-            threshold = manifest.threshold if self.options.threshold is None else self.options.threshold
             for site in group:
-                settle(site, threshold, manifest)
+                settle(site, reader.threshold, reader.manifest)
         replacements = self._replacements
         strips = bool(self.options.strip or self.options.strip_special)
         for result in results:
@@ -190,14 +205,6 @@ class Engine:
             },
             expand_acronyms=self.options.expand_acronyms,
             live=self._live,
-            evidence=self._identifier.evidence
-            if self._identifier and lang == self._first_lang
-            else no_evidence,
         )
-        reader = self._readers[lang] = Reader(
-            classifier,
-            capacity=FIRST_CAPACITY if lang == self._first_lang else OTHER_CAPACITY,
-            strip_special=self.options.strip_special,
-            dictionary_version=self.dictionary.version,
-        )
+        reader = self._readers[lang] = Reader(classifier, self._tallies, self.options)
         return reader

@@ -7,7 +7,8 @@ from typing import TypeVar
 from unslang.casing import lower
 from unslang.edits import Edit, Entity, Result
 from unslang.explanation import Suggestion, TokenReport, WordClass
-from unslang.reader import Reader, Site
+from unslang.reader import Reader
+from unslang.sites import Site
 from unslang.words import STANDARD
 from unslang_filters import tokenize
 
@@ -60,10 +61,15 @@ def report_tokens(reader: Reader, result: Result, sites: Sequence[Site]) -> list
                 layer,
                 word_class,
                 note,
-                suggestions(site) if site else [],
+                suggestions(site) if site else _sure(edit if replaced else None),
             )
         )
     return reports
+
+
+def _sure(edit: Edit | None) -> list[Suggestion]:
+    """A sure short form is replaced without a site."""
+    return [Suggestion(edit.to, edit.rule, edit.confidence)] if edit else []
 
 
 def _at(spans: Sequence[Span], position: int) -> Span | None:

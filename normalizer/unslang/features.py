@@ -5,6 +5,7 @@ Every feature is a byte. Those that don't depend on the post are computed once f
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import get_args
 
 import numpy as np
@@ -39,7 +40,7 @@ CONTEXT_FEATURES = (
 FEATURES = WORD_FEATURES + CANDIDATE_FEATURES + CONTEXT_FEATURES
 
 MOST_GENERATED = 4
-_FURTHEST_BEHIND, _LEAST_ODDS = 32, 92
+_FURTHEST_BEHIND, _LEAST_ODDS = 32, 104
 """Describing a candidate is dear. These bounds spare half of them, and lose about 4% of the right ones."""
 _TELLING = ELONGATION | VARIANT | PATTERN
 _ENOUGH = 30
@@ -232,19 +233,23 @@ def rule_of(word: str, to: str, sources: int) -> str:
     return _RULES.get(source, source)
 
 
+def _columns(rows: Sequence[tuple[int, ...]]) -> NDArray[np.int64]:
+    return np.fromiter(chain.from_iterable(rows), np.int64).reshape(len(rows), -1).T
+
+
 def in_context(
     bigrams: Bigrams, candidates: Sequence[Sequence[Candidate]], contexts: Sequence[tuple[int, ...]]
 ) -> NDArray[np.uint8]:
     """A row of `FEATURES` for each candidate of each word of a batch.
 
-    A context is the first five of `CONTEXT_FEATURES`, then the rows of the left and right neighbours,
-    then whether a clause ends after the right one.
+    A context is the first three of `CONTEXT_FEATURES`, the row and shape of the left and right neighbours,
+    and whether a clause ends after the right one.
     """
     sizes = np.array(list(map(len, candidates)))
     flat = [candidate for group in candidates for candidate in group]
-    word, first, last = np.array([candidate.rows for candidate in flat]).T
-    context = np.array(contexts).repeat(sizes, axis=0).T
-    left, right, closes = context[5:]
+    word, first, last = _columns([candidate.rows for candidate in flat])
+    context = _columns(contexts).repeat(sizes, axis=1)
+    left, left_shape, right, right_shape, closes = context[3:]
     never = closes * 0
     # One look-up for all five pairs: on a single post, the number of calls is the whole cost.
     measures = bigrams.fit(
@@ -273,8 +278,10 @@ def in_context(
     keeps_case = fixed[:, -1] == context[0] + 1
     columns = np.array(
         (
-            *context[:5],
-            *np.minimum(context[5:7], len(MARKERS)),
+            *context[:3],
+            left_shape,
+            right_shape,
+            *np.minimum(context[3:6:2], len(MARKERS)),
             *pairs[:4],
             pairs[4] * several,
             *centred,

@@ -1,12 +1,17 @@
 """Puts a post's edits in order, masks and strips what the options ask for, and writes the normalized text."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 
 from unslang.edits import Edit, Result, apply_edits
 from unslang.options import Options
 
 _MASKS = {"mention": "@user", "url": "http"}
 """As Twitter transformers were trained; any other kind becomes `<kind>`."""
+
+
+_UNDONE = ("html", "curly-apostrophe")
+_start = attrgetter("start")
 
 
 def entity_replacements(options: Options) -> dict[str, str]:
@@ -33,14 +38,13 @@ def finish(result: Result, replacements: Mapping[str, str], *, strips: bool) -> 
 
 def _outermost(edits: list[Edit]) -> list[Edit]:
     """In order, without those that another covers: a replaced word needs no escape undone."""
-    kept = []
-    covered = 0
-    for edit in sorted(
-        edits, key=lambda edit: (edit.start, -edit.end, edit.rule in ("html", "curly-apostrophe"))
-    ):
-        if edit.start >= covered:
+    edits.sort(key=_start)
+    kept = edits[:1]
+    for edit in edits[1:]:
+        if edit.start >= kept[-1].end:
             kept.append(edit)
-            covered = edit.end
+        elif edit.start == kept[-1].start:
+            kept[-1] = max(kept[-1], edit, key=lambda edit: (edit.end, edit.rule not in _UNDONE))
     return kept
 
 

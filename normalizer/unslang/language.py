@@ -109,22 +109,16 @@ class LanguageIdentifier:
         self._tags = {tag.lower(): tag for tag in known | self._unmodelled if tag != UNDECIDED}
         self._priors: dict[str | None, _Prior] = {}
 
-    def evidence(self, word: str, reading: str | None = None) -> int:
-        """The packed scores of one folded word, or of one token in another script.
-
-        A sure short form is judged by its `reading`, unless it is so short that another language has it too.
-        """
-        known = self._words.get(word)
-        if reading and (known is None or len(word) > 3):
-            known = self._words.get(reading.partition(" ")[0], known)
-        if known is not None:
+    def evidence(self, word: str) -> int:
+        """The packed scores of one folded word, or of one token in another script."""
+        if (known := self._words.get(word)) is not None:
             return known
-        if not word.isascii() and word[0] >= language_scripts.FIRST_LETTER:
+        if word >= language_scripts.FIRST_LETTER:
             counts = language_scripts.count_words(word)
             return sum(self._script_unit[tag] * count for tag, count in counts.items())
         if is_decorated(word):
             word, doubled = plainer_forms(word)
-            known = self._words.get(word, self._words.get(doubled))
+            known = self._words.get(doubled, self._words.get(word))
             if known is not None:
                 return known
         # Unrolled, because new words are most of what identification costs.

@@ -13,9 +13,10 @@ from unslang.options import Options
 
 if TYPE_CHECKING:
     from unslang.pack import Pack
-    from unslang.reader import Reader, Site
+    from unslang.reader import Reader
+    from unslang.sites import Site
 
-_BATCH_CHARACTERS = 200_000
+_BATCH_CHARACTERS = 400_000
 
 
 class Normalizer:

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -85,10 +86,10 @@ class Pack:
 
     @cached_property
     def unlisted_standing(self) -> bytes:
-        """The table's standings, with 0 for words that have a form, and those that may be a face (`xD`)."""
-        standing, row_of = bytearray(self.table.standing), self.table.ids.get
-        for word in (*self.forms, "xd", "xp", "xo", "xx"):
-            standing[row_of(word, 0)] = 0
+        """The table's standings, with 0 for words that have a form."""
+        standing = bytearray(self.table.standing)
+        for row in [*map(self.table.ids.get, self.forms, repeat(0))]:
+            standing[row] = 0
         return bytes(standing)
 
     def save(self, folder: Path) -> str:

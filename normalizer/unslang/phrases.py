@@ -1,7 +1,7 @@
 """Finds entries that are more than one token: domain terms, and words written apart."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from unslang.dictionary import fold
 from unslang_filters import tokenize
@@ -13,7 +13,9 @@ _SLACK = 24
 class Phrases:
     """The phrases that begin with one token."""
 
-    def __init__(self, first: str, keys: Iterable[str]) -> None:
+    def __init__(self, first: str, keys: Mapping[str, str]) -> None:
+        """`keys` has each phrase with its second token."""
+        self.second_tokens = frozenset(keys.values())
         self._keys = tuple(sorted(keys, key=len, reverse=True))
         self._followers = {key[len(first) + 1 : len(first) + 3] for key in self._keys}
         self._reach = len(self._keys[0]) + _SLACK
@@ -46,8 +48,8 @@ class Phrases:
 
 def by_first_token(keys: Iterable[str]) -> dict[str, Phrases]:
     """Group the keys that have several tokens."""
-    groups: dict[str, list[str]] = {}
+    groups: dict[str, dict[str, str]] = {}
     for key in keys:
         if not key.isalnum() and len(tokens := tokenize(key)) > 1:
-            groups.setdefault(tokens[0][3], []).append(key)
+            groups.setdefault(tokens[0][3], {})[key] = tokens[1][3]
     return {first: Phrases(first, group) for first, group in groups.items()}

@@ -12,7 +12,6 @@ from rapidfuzz.distance import Levenshtein
 
 _REPEATS = re.compile(r"(.)(?=\1)")
 _LONG_RUNS = re.compile(r"(.)(?=\1\1)")
-_NO_VOWELS = str.maketrans("", "", "aeiouy")
 # Letters that Unicode does not decompose, as people type them without the key.
 _PLAIN_LETTERS = str.maketrans(
     {"\N{LATIN SMALL LETTER DOTLESS I}": "i", "ß": "ss", "ø": "o", "đ": "d", "ł": "l"}
@@ -21,6 +20,9 @@ _PLAIN_LETTERS = str.maketrans(
 COST_STEPS = 4
 """Costs are bits, times this."""
 UNSEEN_COST = 20 * COST_STEPS
+
+
+has_repeats = re.compile(r"(.)\1").search
 
 
 def shorten_runs(word: str) -> str:
@@ -38,7 +40,7 @@ def squeeze(word: str) -> str:
 
 def skeleton(squeezed: str) -> str:
     """The first letter and the consonants."""
-    return squeezed[:1] + squeezed[1:].translate(_NO_VOWELS)
+    return squeezed[:1] + squeezed[1:].encode(errors="replace").translate(None, b"aeiouy").decode()
 
 
 def sound(word: str) -> str:
@@ -99,7 +101,8 @@ class Spelling(Struct, frozen=True):
             exact, general = edit_keys(*edit)
             cost = known(exact) or known(general, UNSEEN_COST)
             total += cost
-            worst = max(worst, cost)
+            if cost > worst:
+                worst = cost
         return total, worst
 
     def cost_of_letters(self, word: str) -> int:

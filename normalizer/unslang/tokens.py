@@ -24,7 +24,10 @@ def for_corpus(normalizer: Normalizer, posts: Sequence[Sequence[str]]) -> Normal
 def normalize_tokens(normalizer: Normalizer, posts: Sequence[Sequence[str]]) -> list[list[str]]:
     """One text for each token. In a merge, the first token holds the word and the rest are empty."""
     results = normalizer.normalize_many(" ".join(tokens) for tokens in posts)
-    return [list(_by_token(tokens, result)) for tokens, result in zip(posts, results, strict=True)]
+    return [
+        list(_by_token(tokens, result) if result.edits else tokens)
+        for tokens, result in zip(posts, results, strict=True)
+    ]
 
 
 def _by_token(tokens: Sequence[str], result: Result) -> Iterator[str]:

@@ -1,9 +1,8 @@
 """Layer 3 and the dictionary: what kind of word is this, and may it be replaced?"""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
-from itertools import chain
-from operator import eq
+from itertools import repeat
 
 from msgspec import Struct
 
@@ -12,18 +11,16 @@ from unslang.dictionary import Decision
 from unslang.explanation import Suggestion
 from unslang.features import Candidate, describe, describe_cases, rule_of
 from unslang.lexicon import ZIPF_STEPS, Form, Standing
+from unslang.memory import ENTRY_SIZE, Cache, Meter
 from unslang.pack import Pack
-from unslang.spelling import shorten_runs, squeeze
+from unslang.spelling import has_repeats, shorten_runs, squeeze
 from unslang_filters import Enchant, Vocabulary
-
-COUNT_BITS = 17
-"""A tally is one integer, so that a post's is one `sum`: words, OOV words, then language evidence."""
-ONE_WORD, ONE_OOV, EVIDENCE_SHIFT = 1, 1 << COUNT_BITS, 2 * COUNT_BITS
-COUNT_MASK = ONE_OOV - 1
 
 OFTEN_A_NAME = 12
 """A word that posts capitalize this often is a name in some of them."""
 _WELL_KNOWN = 3.3 * ZIPF_STEPS
+_EVERYWHERE = 5.5 * ZIPF_STEPS
+"""Two letters may stand for anything, unless they are in one post of every few hundred."""
 _LABEL_TRUST = 0.8
 """About how often the English corpus agrees with a labelled fix that it holds only once or twice."""
 NAME_SHARE = 70
@@ -56,12 +53,7 @@ class Word(Struct, gc=False):
     """A replacement that holds in any context, and so needs no ranking."""
     decided: bool = False
     """Whether `settled` is the operator's, which nothing overrules."""
-    tally: int = 0
     candidates: list[Candidate] | None = None
-
-
-def no_evidence(word: str, reading: str | None) -> int:
-    return 0
 
 
 class Classifier:
@@ -74,28 +66,16 @@ class Classifier:
         *,
         expand_acronyms: bool = False,
         live: Enchant | None = None,
-        evidence: Callable[[str, str | None], int] = no_evidence,
     ) -> None:
         self.pack = pack
         self.decisions = decisions
         self._expand_acronyms = expand_acronyms
-        self.evidence = evidence
         self._live = live
-        self._ranks_every_word = pack is not None and (pack.manifest.open_vocabulary or pack.manifest.recases)
+        self.ranks_every_word = pack is not None and (pack.manifest.open_vocabulary or pack.manifest.recases)
         if pack:
             self._generator = Generator(pack)
             self._vocabulary = Vocabulary(pack.table, live)
             self._alphabet = frozenset(pack.manifest.alphabet + "0123456789'-")
-
-    def classify_many(self, keys: Sequence[str]) -> list[Word]:
-        """As `classify`, and with their tallies."""
-        words = list(map(self.classify, keys))
-        for word in words:
-            settled = word.settled
-            reading = settled.to if settled and settled.rule != "acronym" and not word.decided else None
-            counts = ONE_WORD if word.status is STANDARD else ONE_WORD + ONE_OOV
-            word.tally = counts + (self.evidence(word.key, reading) << EVIDENCE_SHIFT)
-        return words
 
     def classify(self, key: str) -> Word:
         pack = self.pack
@@ -115,19 +95,23 @@ class Classifier:
             word = Word(key, STANDARD)
         else:
             word = self._unlisted(pack, key)
-        if self._ranks_every_word and not decision and not self._alphabet.isdisjoint(key):
+        if self.ranks_every_word and not decision and not self._alphabet.isdisjoint(key):
             protected = pack is not None and key in pack.forms and pack.forms[key].label == "word"
             word.ranked, word.listed, word.settled = not protected, True, None
         return word
 
-    def plain_words(self, special: Iterable[str]) -> bytearray:
-        """Nonzero at the rows of words that `classify` would just call standard, less the `special` ones."""
-        if self.pack is None or self._ranks_every_word:
-            return bytearray(len(self.pack.table.words) if self.pack else 1)
-        plain, row_of = bytearray(self.pack.unlisted_standing), self.pack.table.ids.get
-        for word in chain(self.decisions, special):
-            plain[row_of(word, 0)] = 0
-        return plain
+    def is_standard(self, key: str) -> bool:
+        """Whether `classify` would say so, without working out what else a word is."""
+        pack = self.pack
+        if (
+            pack is None
+            or key in self.decisions
+            or key in pack.forms
+            or "-" in key
+            or key.endswith(pack.manifest.conventions.clitics)
+        ):
+            return self.classify(key).status is STANDARD
+        return self._vocabulary.is_standard(key)
 
     def _listed(self, pack: Pack, key: str, form: Form) -> Word:
         row = pack.table.ids.get(key, 0)
@@ -155,7 +139,7 @@ class Classifier:
             return Word(key, status, ranked=expanded, listed=expanded)
         if (
             form.label == "name"
-            and not self._ranks_every_word
+            and not self.ranks_every_word
             and not any(to.replace(" ", "") == key for to in form.changes)
         ):
             return Word(key, status)
@@ -172,10 +156,10 @@ class Classifier:
         """Most listed forms (`tmrw`) have one reading, are no one's name, and are never right as they are."""
         table = pack.table
         row = table.ids.get(key, 0)
-        if form.label != "fix" or len(form.readings) > 1 or self._ranks_every_word or " " in key:
+        if form.label != "fix" or len(form.readings) > 1 or self.ranks_every_word or " " in key:
             return None
         if (
-            (len(key) < 3 and key.isalpha())
+            (len(key) < 3 and key.isalpha() and (len(key) < 2 or table.post_frequency[row] < _EVERYWHERE))
             or table.title_share[row] > OFTEN_A_NAME
             or not pack.manifest.conventions.allows(form.readings[0])
         ):
@@ -196,11 +180,11 @@ class Classifier:
         if not self._alphabet.issuperset(key):
             return Word(key, ACCEPTED)
         row = table.ids.get(key, 0)
-        if max(table.title_share[row], table.upper_share[row]) >= NAME_SHARE:
+        if row and (table.title_share[row] >= NAME_SHARE or table.upper_share[row] >= NAME_SHARE):
             return Word(key, NAME)
         if len(key) <= LONGEST_WORD and (status := self._by_parts(manifest.conventions.clitics, key)):
             return Word(key, status)
-        if (len(set(key)) < 3 or any(map(eq, key, key[1:]))) and (word := self._drawn_out(pack, key)):
+        if (len(set(key)) < 3 or has_repeats(key)) and (word := self._drawn_out(pack, key)):
             return word
         return Word(key, UNKNOWN, ranked="-" not in key)
 
@@ -233,6 +217,8 @@ class Classifier:
             and pack.manifest.conventions.allows(to)
         ):
             return Word(key, UNKNOWN, ranked=True, settled=Suggestion(to, "elongation", _LABEL_TRUST))
+        if squeezed not in pack.forms and (short == key or short not in pack.forms):
+            return None
         if any(
             pack.table.standing[pack.table.ids.get(each, 0)] >= Standing.COMMON for each in (squeezed, short)
         ):
@@ -255,14 +241,6 @@ class Classifier:
                     settled=Suggestion(form.readings[0], "elongation", _LABEL_TRUST),
                 )
         return None
-
-    def find_candidates(self, words: Iterable[Word]) -> None:
-        """Found when first asked for: most words are settled without."""
-        if new := [word for word in words if word.candidates is None]:
-            keys = list(dict.fromkeys([word.key for word in new]))
-            found = dict(zip(keys, self.propose(keys), strict=True))
-            for word in new:
-                word.candidates = found[word.key]
 
     def propose(self, keys: Sequence[str], *, long_shots: bool = False) -> list[list[Candidate]]:
         """The candidates of each word."""
@@ -294,3 +272,28 @@ class Classifier:
             proposals = dict.fromkeys((*form.readings, *usual), 0) | proposals
         allows = pack.manifest.conventions.allows
         return {to: sources for to, sources in proposals.items() if allows(to)}
+
+
+class Words(Cache[Word]):
+    """By key."""
+
+    __slots__ = ("_plain", "_rows", "classifier")
+
+    def __init__(self, meter: Meter, classifier: Classifier) -> None:
+        super().__init__(meter)
+        self.classifier = classifier
+        pack = classifier.pack
+        self._rows = pack.table.ids if pack and not classifier.ranks_every_word else {}
+        self._plain = pack.unlisted_standing if pack else bytes(1)
+
+    def not_plain(self, keys: Sequence[str]) -> list[int]:
+        """The places of all keys but the standard words that no list or decision mentions."""
+        # Look-ups that miss the processor's cache overlap when nothing comes between them.
+        rows = [*map(self._rows.get, keys, repeat(0))]
+        plain, decisions = self._plain, self.classifier.decisions
+        return [place for place, row in enumerate(rows) if not plain[row] or keys[place] in decisions]
+
+    def __missing__(self, key: str) -> Word:
+        word = self[key] = self.classifier.classify(key)
+        self.meter.size += ENTRY_SIZE + 2 * len(key)
+        return word

@@ -160,3 +160,16 @@ def test_a_hashtag_has_its_words_beside_the_text(normalizer, tag, words):
     result = normalizer.normalize(f"so tired {tag}")
     assert result.normalized == result.text
     assert result.entities[0].words == words
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("smoking can cause cancer", "smoking can cause cancer"),
+        ("it is for a good cause", "it is for a good cause"),
+        ("nobody knows the cause of it", "nobody knows the cause of it"),
+        ("i left cause i was tired", "i left because i was tired"),
+    ],
+)
+def test_a_real_word_stays_where_it_suits_its_neighbours(normalizer, text, expected):
+    assert normalizer.normalize(text).normalized == expected

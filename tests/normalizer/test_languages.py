@@ -1,6 +1,7 @@
 import pytest
 
 from unslang import Normalizer, Options
+from unslang.errors import OptionError
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,19 @@ def test_english_words_in_another_script_are_normalized(normalizer):
     result = normalizer.normalize("спасибо большое за помощь сегодня, thx flurgle")
     assert (result.lang, result.unknown) == ("ru", [])
     assert result.normalized == "спасибо большое за помощь сегодня, thanks flurgle"
+
+
+@pytest.mark.parametrize("tag", ["EN", "en-US", "en_us", "en-Latn-GB"])
+def test_a_language_may_be_named_in_any_case_and_with_a_region(tag):
+    for options in (Options(lang=tag), Options(languages=(tag, "MS"))):
+        result = Normalizer(options).normalize("u r gr8")
+        assert (result.lang, result.normalized) == ("en", "you are great")
+
+
+@pytest.mark.parametrize("options", [Options(lang="English"), Options(languages=("en", "malay"))])
+def test_what_is_no_language_tag_is_refused(options):
+    with pytest.raises(OptionError, match="is not a language tag"):
+        Normalizer(options)
 
 
 def test_a_language_can_be_forced():

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ def examples(pack: Pack, posts: Sequence[Post]) -> Examples:
     )
     post_of = {id(result): post for result, post in zip(results, posts, strict=True)}
     sites, right = [], []
-    for site in next(iter(groups.values())):
+    for site in chain.from_iterable(groups.values()):
         post, text = post_of[id(site.result)], site.result.text
         starts = [0, *accumulate(len(raw) + 1 for raw, _ in post)]
         first, last = (bisect_right(starts, position) - 1 for position in (site.start, site.end - 1))

@@ -5,11 +5,13 @@ regression over affixes stands in for it on words that are not listed.
 """
 
 import argparse
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from unslang.language import ENGLISH
 from unslang.language_model import (
     AFFIX_TABLES,
     FORMAT,
@@ -19,6 +21,8 @@ from unslang.language_model import (
     Table,
     plainer_forms,
 )
+from unslang.pack import shipped_pack
+from unslang.spelling import shorten_runs
 from unslang.training.language_affixes import AffixModel, Floats
 from unslang.training.language_frequencies import Frequencies, Language, read_languages
 
@@ -111,7 +115,9 @@ def share_rows(points: NDArray[np.uint8], weights: Floats) -> NDArray[np.uint8]:
     return np.asarray(kept[np.concatenate(nearest)[row_of]], np.uint8)
 
 
-def build_model(languages: dict[str, Language], names: set[str], affixes: AffixModel) -> Model:
+def build_model(
+    languages: dict[str, Language], names: set[str], affixes: AffixModel, readings: Mapping[str, str]
+) -> Model:
     english = languages["en"].frequencies
     listed: set[str] = set()
     for tag, language in languages.items():
@@ -132,10 +138,18 @@ def build_model(languages: dict[str, Language], names: set[str], affixes: AffixM
     by_affix = to_points(weights)
     rows, row_of = np.unique(np.concatenate([by_word, by_affix]), axis=0, return_inverse=True)
     keys = [(-1, word) for word in words] + affixes.features
+    place_of = {key: place for place, key in enumerate(keys)}
+    # A sure short form is judged by its reading, unless it is so short that another language has it too.
+    place_of |= {
+        (-1, word): place_of[-1, reading]
+        for word in (*words, *readings)
+        if (reading := readings.get(shorten_runs(word), "")) in listed
+        and (word not in listed or len(word) > 3)
+    }
 
     def table(which: int) -> Table:
-        places = [place for place, key in enumerate(keys) if key[0] == which]
-        return Table("\n".join(keys[place][1] for place in places), row_of[places].astype("<u2").tobytes())
+        places = {key: place for (kind, key), place in place_of.items() if kind == which}
+        return Table("\n".join(places), row_of[list(places.values())].astype("<u2").tobytes())
 
     return Model(
         FORMAT,
@@ -147,9 +161,18 @@ def build_model(languages: dict[str, Language], names: set[str], affixes: AffixM
     )
 
 
+def english_readings() -> dict[str, str]:
+    """The first word that each of the English pack's sure short forms stands for."""
+    return {
+        word: form.readings[0].partition(" ")[0]
+        for word, form in sorted(shipped_pack(ENGLISH).forms.items())
+        if form.label == "fix" and len(form.readings) == 1 and not form.kept and " " not in word
+    }
+
+
 def train(data: Path) -> Model:
     languages, names = read_languages(data, LANGUAGES)
-    return build_model(languages, names, AffixModel(affix_samples(languages)))
+    return build_model(languages, names, AffixModel(affix_samples(languages)), english_readings())
 
 
 def main() -> None:

@@ -38,12 +38,13 @@ def unlisted_words(
     return pack, posts
 
 
-def listed_words(pack: Pack, texts: Iterable[str]) -> list[Post]:
-    """Examples of the list's sure short forms, on which the corpus is silent."""
+def listed_words(pack: Pack, texts: Iterable[str], *, pairs_too: bool) -> list[Post]:
+    """Examples of the list's sure short forms, on which the corpus is silent, and perhaps of word pairs."""
     sure = {
-        word: form.readings[0]
+        word: form.readings[0] if form.readings else form.usual_reading
         for word, form in pack.forms.items()
-        if form.label == "fix" and len(form.readings) == 1 and not form.kept
+        if not form.kept
+        and ((form.label == "fix" and len(form.readings) == 1) or (pairs_too and not form.label))
     }
     return _label(texts, lambda token: (token, sure.get(token)), lambda _: 2)
 

@@ -47,10 +47,11 @@ class Sources:
             lender = shipped_pack(recipe.borrows)
             slurs |= lender.manifest.conventions.never_write
             rows = zip(lender.table.words, lender.table.standing, lender.table.frequency, strict=True)
+            # Two letters are likelier a short form, unless they are as common as `of`.
             self.borrowed = [
                 word
                 for word, standing, frequency in rows
-                if standing and len(word) > 2 and frequency >= 2.5 * ZIPF_STEPS
+                if standing and len(word) > 1 and frequency >= (2.5 if len(word) > 2 else 6) * ZIPF_STEPS
             ]
         self.conventions = msgspec.structs.replace(recipe.conventions, never_write=slurs)
         borrowed = set(self.borrowed)

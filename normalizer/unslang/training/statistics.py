@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from unslang import ngrams
-from unslang.candidates import index_keys
+from unslang.candidates import index_keys, is_candidate
 from unslang.casing import LOWER, UPPER, lower, shape_of
 from unslang.lexicon import ZIPF_STEPS, Form, Standing, Stat, WordTable
 from unslang.ngrams import CONTEXT_WORDS, MARKERS, Bigrams
@@ -177,13 +177,8 @@ def _index_keys(word: str, frequency: int) -> list[str]:
 
 
 def build_index(table: WordTable) -> dict[str, str]:
-    """The standard words by their keys. A name is a candidate only if it is common."""
-    least = {Standing.COMMON: 0, Standing.REGIONAL: 3 * ZIPF_STEPS, Standing.PROPER: 3.5 * ZIPF_STEPS}
-    rows = [
-        row
-        for row, standing in enumerate(table.standing)
-        if standing and table.frequency[row] >= least[Standing(standing)]
-    ]
+    """The candidates by their keys."""
+    rows = [row for row in range(len(table.words)) if is_candidate(table, row)]
     groups: dict[str, list[str]] = {}
     for row in sorted(rows, key=lambda row: -table.frequency[row]):
         for key in _index_keys(table.words[row], table.frequency[row]):
@@ -193,4 +188,5 @@ def build_index(table: WordTable) -> dict[str, str]:
             words[: 1 if key[0] == "+" else 2 * _MOST_PER_KEY if key[0].isdigit() else _MOST_PER_KEY]
         )
         for key, words in groups.items()
+        if len(words) > 1 or key != "=" + words[0]
     }

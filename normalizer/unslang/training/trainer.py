@@ -183,7 +183,9 @@ class Trainer:
                 found.append(
                     ("unlisted", examples(*silver.unlisted_words(pack, self.labels, hidden[1], hidden[0])))
                 )
-                found.append(("listed", examples(pack, silver.listed_words(pack, texts))))
+                found.append(
+                    ("listed", examples(pack, silver.listed_words(pack, texts, pairs_too=not posts)))
+                )
                 found.append(("ambiguous", examples(pack, silver.digits(pack, texts))))
                 found.append(("ambiguous", silver.ambiguous_words(pack, texts, rare_too=not posts)))
             if not posts:

@@ -20,7 +20,7 @@ def invented(place):
 
 def build():
     languages = {tag: invented(place) for place, tag in enumerate(LANGUAGES)}
-    return build_model(languages, set(), AffixModel(affix_samples(languages)))
+    return build_model(languages, set(), AffixModel(affix_samples(languages)), {"xx": "badadod"})
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +33,7 @@ def test_a_model_knows_its_words_and_guesses_new_ones(model, tmp_path):
     identifier = LanguageIdentifier(model=tmp_path / "model")
     assert identify(identifier, "badadod") == LANGUAGES[2]
     assert identify(identifier, "zydadod xydadod") == LANGUAGES[2]
+    assert identifier.evidence("xx") == identifier.evidence("badadod")
 
 
 def test_training_is_reproducible(model):
