@@ -126,18 +126,17 @@ class Engine:
         self, texts: Sequence[str], hints: Sequence[str | None], survey: Survey
     ) -> tuple[list[Result], dict[Reader, list[Site]]]:
         langs = self._identify(texts, survey.tallies, hints)
-        readers = {lang: self.reader(lang) for lang in dict.fromkeys(langs)}
-        versions = {lang: reader.manifest.version for lang, reader in readers.items()}
-        dictionary = self.dictionary.version
-        results = [
-            Result(text, text, lang, [], [], [], tally & COUNT_MASK, 0, versions[lang], dictionary)
-            for text, lang, tally in zip(texts, langs, survey.tallies, strict=True)
-        ]
-        sites = {}
-        for reader in dict.fromkeys(readers.values()):
-            places = [place for place, lang in enumerate(langs) if readers[lang] is reader]
-            sites[reader] = reader.read(results, survey.stops(reader.plans, places))
-        return results, sites
+        readers, dictionary = self._readers, self.dictionary.version
+        places: dict[Reader, list[int]] = {}
+        results = []
+        for place, (text, lang, tally) in enumerate(zip(texts, langs, survey.tallies, strict=True)):
+            reader = readers.get(lang) or self.reader(lang)
+            places.setdefault(reader, []).append(place)
+            version = reader.manifest.version
+            results.append(Result(text, text, lang, [], [], [], tally & COUNT_MASK, 0, version, dictionary))
+        return results, {
+            reader: reader.read(results, survey.stops(reader.plans, own)) for reader, own in places.items()
+        }
 
     def _identify(self, texts: Sequence[str], tallies: list[int], hints: Sequence[str | None]) -> list[str]:
         if self._identifier is None:

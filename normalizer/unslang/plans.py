@@ -31,8 +31,8 @@ _JOINERS = frozenset("/\\=+^|~<>&%$@#_")
 _LONGEST_INITIALISM = 5
 
 
-def entity_alone(kind: str, length: int) -> Plan:
-    return ((ENTITY, 0, length, kind, None, False),)
+def entity_alone(kind: str, length: int, words: tuple[str, ...] | None = None) -> Plan:
+    return ((ENTITY, 0, length, kind, words, False),)
 
 
 class Plans(Cache[Plan]):
@@ -72,7 +72,15 @@ class Plans(Cache[Plan]):
         return roles
 
     def __missing__(self, chunk: str) -> Plan:
-        tokens = self._tokenized.get(chunk) or tokenize(chunk)
+        if chunk[0] == "#" and chunk[1:].isalpha() and chunk.isascii() and self.ignores_punctuation:
+            plan = entity_alone("hashtag", len(chunk), hashtag_words(chunk[1:], self._pack))
+        else:
+            plan = self._plan(chunk, self._tokenized.get(chunk) or tokenize(chunk))
+        self[chunk] = plan
+        self.meter.size += ENTRY_SIZE * (1 + len(plan)) + 2 * len(chunk)
+        return plan
+
+    def _plan(self, chunk: str, tokens: Sequence[Token]) -> Plan:
         steps: list[Step] = []
         for place, (kind, start, end, clean) in enumerate(tokens):
             key = clean.lower() if clean.isascii() else lower(clean)
@@ -96,9 +104,7 @@ class Plans(Cache[Plan]):
             if clean is not chunk and clean != chunk[start:end]:
                 rule = "html" if "&" in chunk[start:end] else "curly-apostrophe"
                 steps.append((EDIT, start, end, clean, rule, False))
-        plan = self[chunk] = tuple(steps)
-        self.meter.size += ENTRY_SIZE * (1 + len(plan)) + 2 * len(chunk)
-        return plan
+        return tuple(steps)
 
     def _as_a_word(self, key: str, tokens: Sequence[Token]) -> Word | None:
         """A number or code that is also a short form: `2`, `10q`."""

@@ -1,9 +1,12 @@
 """The first look at a batch: each post's tally, and later the chunks at which its reader must stop."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from unslang.plans import Plan, Plans
 from unslang.tallies import Tallies
+
+_SPACE = re.compile(r"\s")
 
 Stop = tuple[int, int, Plan]
 """A post's place in the batch, and the offset and plan of one of its space-separated chunks."""
@@ -21,9 +24,9 @@ class Survey:
         stops = []
         for place in places:
             text, after = self._texts[place], 0
-            for chunk in text.split():
-                at = text.find(chunk, after)
+            spaced = f" {text if text.isprintable() else _SPACE.sub(' ', text)} "
+            for chunk in filter(plans.__getitem__, text.split()):
+                at = spaced.find(f" {chunk} ", after)
                 after = at + len(chunk)
-                if plan := plans[chunk]:
-                    stops.append((place, at, plan))
+                stops.append((place, at, plans[chunk]))
         return stops

@@ -56,6 +56,10 @@ class Word(Struct, gc=False):
     candidates: list[Candidate] | None = None
 
 
+_PLAIN = Word("", STANDARD)
+"""Any standard word that no list or decision mentions. Those are not worth a place in a cache."""
+
+
 class Classifier:
     """Sorts words by precedence: the operator's decisions, the pack's short forms, then the vocabulary."""
 
@@ -294,6 +298,8 @@ class Words(Cache[Word]):
         return [place for place, row in enumerate(rows) if not plain[row] or keys[place] in decisions]
 
     def __missing__(self, key: str) -> Word:
+        if self._plain[self._rows.get(key, 0)] and key not in self.classifier.decisions:
+            return _PLAIN
         word = self[key] = self.classifier.classify(key)
         self.meter.size += ENTRY_SIZE + 2 * len(key)
         return word
