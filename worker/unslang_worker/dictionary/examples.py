@@ -1,6 +1,5 @@
 """Turns a normalized post into what the review queue keeps of it."""
 
-import html
 import re
 from hashlib import blake2b
 
@@ -13,7 +12,6 @@ MAX_WORDS_A_POST = 200
 
 _PLACEHOLDERS = {"mention": "@user", "url": "http", "email": "user@example.com"}
 _RETWEET = re.compile(r"(?:RT @[\w.@-]+:?\s+)+")
-_ESCAPE = re.compile(r"&#?\w{1,32};")
 
 Sighting = tuple[str, list[tuple[str, bool, str]]]
 """A post's fingerprint; and for each unknown word its queue key, whether it had a capital, and an example."""
@@ -35,11 +33,6 @@ def sighting(result: Result) -> Sighting:
 def digest(text: str) -> str:
     """Stands in Redis for a post's text or its id."""
     return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
-
-
-def readable(example: str) -> str:
-    """An example without the HTML escapes that platforms send. Done on reading, to spare the stream."""
-    return _ESCAPE.sub(lambda match: html.unescape(match[0]), example)
 
 
 def occurrences(word: str, text: str) -> list[tuple[int, int]]:

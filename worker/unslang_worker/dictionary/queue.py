@@ -11,8 +11,9 @@ from msgspec import Struct
 from unslang import Result
 from unslang.dictionary import fold
 from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
-from unslang_worker.dictionary.examples import digest, readable, sighting
+from unslang_worker.dictionary.examples import digest, sighting
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.platforms import unescape
 
 Sort = Literal["posts", "growth"]
 Case = Literal["any", "lower", "capitalized"]
@@ -146,5 +147,6 @@ def _row(
     key: str, posts: int, capitalized: int, last_day: int, day_before: int, first: int, last: int, *texts: str
 ) -> QueueRow:
     lang, _, word = key.partition("\t")
-    examples = list(dict.fromkeys(map(readable, texts)))[:5]
+    # HTML escapes are undone on reading, to spare the stream.
+    examples = list(dict.fromkeys(map(unescape, texts)))[:5]
     return QueueRow(lang, word, posts, capitalized / posts, last_day, day_before, first, last, examples)
