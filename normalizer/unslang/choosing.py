@@ -14,7 +14,7 @@ from unslang.explanation import Suggestion
 from unslang.features import FEATURES, LABEL_CODES, Candidate, in_context
 from unslang.lexicon import Standing
 from unslang.pack import Manifest, Pack
-from unslang.sites import Site
+from unslang.reading.sites import Site
 from unslang.words import NAME, STANDARD, UNKNOWN
 from unslang_filters import WORD_KINDS
 

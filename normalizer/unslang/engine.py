@@ -15,16 +15,16 @@ from unslang.explanation import Explanation, Suggestion
 from unslang.finishing import entity_replacements, finish
 from unslang.language import ENGLISH, UNDECIDED, LanguageIdentifier
 from unslang.language_scripts import SCRIPT_LANGUAGES
-from unslang.memory import Meter, shed
-from unslang.neighbours import ANYWHERE
 from unslang.options import MAX_TEXT_LENGTH, Options, standard_tag
 from unslang.pack import Pack, load_pack, shipped_languages, shipped_pack
-from unslang.reader import Reader
-from unslang.sieve import LEAST_CHARACTERS, Sieve
-from unslang.sites import Site
-from unslang.slots import WordSlots
-from unslang.survey import Survey
-from unslang.tallies import COUNT_MASK, EVIDENCE_SHIFT, Tallies
+from unslang.reading.memory import Meter, shed
+from unslang.reading.neighbours import ANYWHERE
+from unslang.reading.reader import Reader
+from unslang.reading.sieve import LEAST_CHARACTERS, Sieve
+from unslang.reading.sites import Site
+from unslang.reading.slots import WordSlots
+from unslang.reading.survey import Survey
+from unslang.reading.tallies import COUNT_MASK, EVIDENCE_SHIFT, Tallies
 from unslang.words import Classifier
 from unslang_filters import Enchant, VocabularyError
 

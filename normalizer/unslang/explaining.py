@@ -7,8 +7,8 @@ from typing import TypeVar
 from unslang.casing import lower
 from unslang.edits import Edit, Entity, Result
 from unslang.explanation import Suggestion, TokenReport, WordClass
-from unslang.reader import Reader
-from unslang.sites import Site
+from unslang.reading.reader import Reader
+from unslang.reading.sites import Site
 from unslang.words import STANDARD
 from unslang_filters import tokenize
 

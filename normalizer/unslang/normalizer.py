@@ -13,8 +13,8 @@ from unslang.options import Options
 
 if TYPE_CHECKING:
     from unslang.pack import Pack
-    from unslang.reader import Reader
-    from unslang.sites import Site
+    from unslang.reading.reader import Reader
+    from unslang.reading.sites import Site
 
 _BATCH_CHARACTERS = 400_000
 
@@ -51,7 +51,7 @@ class Normalizer:
     def normalize_many(
         self, texts: Iterable[str], lang_hints: Iterable[str | None] | None = None
     ) -> list[Result]:
-        """The same results as `normalize` gives one by one, in about half the time."""
+        """The same results as `normalize` gives one by one, several times faster."""
         if isinstance(texts, str):
             raise TypeError("normalize_many takes several texts; for one, call normalize")
         texts = list(texts)

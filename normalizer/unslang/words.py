@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from itertools import repeat
 
 from msgspec import Struct
 
@@ -11,7 +10,6 @@ from unslang.dictionary import Decision
 from unslang.explanation import Suggestion
 from unslang.features import Candidate, describe, describe_cases, rule_of
 from unslang.lexicon import ZIPF_STEPS, Form, Standing
-from unslang.memory import ENTRY_SIZE, Cache, Meter
 from unslang.pack import Pack
 from unslang.spelling import has_repeats, shorten_runs, squeeze
 from unslang_filters import Enchant, Vocabulary
@@ -54,10 +52,6 @@ class Word(Struct, gc=False):
     decided: bool = False
     """Whether `settled` is the operator's, which nothing overrules."""
     candidates: list[Candidate] | None = None
-
-
-_PLAIN = Word("", STANDARD)
-"""Any standard word that no list or decision mentions. Those are not worth a place in a cache."""
 
 
 class Classifier:
@@ -276,30 +270,3 @@ class Classifier:
             proposals = dict.fromkeys((*form.readings, *usual), 0) | proposals
         allows = pack.manifest.conventions.allows
         return {to: sources for to, sources in proposals.items() if allows(to)}
-
-
-class Words(Cache[Word]):
-    """By key."""
-
-    __slots__ = ("_plain", "_rows", "classifier")
-
-    def __init__(self, meter: Meter, classifier: Classifier) -> None:
-        super().__init__(meter)
-        self.classifier = classifier
-        pack = classifier.pack
-        self._rows = pack.table.ids if pack and not classifier.ranks_every_word else {}
-        self._plain = pack.unlisted_standing if pack else bytes(1)
-
-    def not_plain(self, keys: Sequence[str]) -> list[int]:
-        """The places of all keys but the standard words that no list or decision mentions."""
-        # Look-ups that miss the processor's cache overlap when nothing comes between them.
-        rows = [*map(self._rows.get, keys, repeat(0))]
-        plain, decisions = self._plain, self.classifier.decisions
-        return [place for place, row in enumerate(rows) if not plain[row] or keys[place] in decisions]
-
-    def __missing__(self, key: str) -> Word:
-        if self._plain[self._rows.get(key, 0)] and key not in self.classifier.decisions:
-            return _PLAIN
-        word = self[key] = self.classifier.classify(key)
-        self.meter.size += ENTRY_SIZE + 2 * len(key)
-        return word

@@ -5,7 +5,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-import unslang.memory
+import unslang.reading.memory
 from tests.normalizer.posts import DICTIONARY, posts
 from unslang import Normalizer, Options, apply_edits
 
@@ -42,14 +42,14 @@ def test_batching_and_caching_change_nothing(configured, texts):
 def test_threads_may_share_a_normalizer_whose_cache_keeps_filling(normalizer, monkeypatch):
     texts = [f"pls tell @user{number} abt #tag{number} and flurgle{number}x" for number in range(400)]
     expected = normalizer.normalize_many(texts)
-    monkeypatch.setattr(unslang.memory, "CAPACITY", 5000)
+    monkeypatch.setattr(unslang.reading.memory, "CAPACITY", 5000)
     shared = Normalizer()
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(shared.normalize_many, [texts] * 4)) == [expected] * 4
 
 
 def test_caches_stay_bounded_while_new_words_keep_coming(monkeypatch):
-    monkeypatch.setattr(unslang.memory, "CAPACITY", 2_000_000)
+    monkeypatch.setattr(unslang.reading.memory, "CAPACITY", 2_000_000)
     normalizer = Normalizer(Options(lang="en"))
     sizes = []
     for batch in range(60):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from unslang.plans import Plan, Plans
-from unslang.tallies import Tallies
+from unslang.reading.plans import Plan, Plans
+from unslang.reading.tallies import Tallies
 
 _SPACE = re.compile(r"\s")
 

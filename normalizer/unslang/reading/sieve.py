@@ -1,7 +1,7 @@
 """Surveys a large batch with array operations, so that three chunks in four never become Python objects.
 
 Those are plain words and links, perhaps with punctuation around them. The sieve decides nothing about a word:
-it remembers what `Tallies` and `Plans` said. `tests/normalizer/test_sieve.py` checks that no result changes.
+it remembers what `Tallies` and `Plans` said, and its tests check that it changes no result.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,11 +9,11 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from unslang.layout import LONGEST_LINK, Flags, Layout, Places
-from unslang.plans import GOES_ON_A_PHRASE, HAS_STEPS, OPENS_A_PHRASE, Plans, entity_alone
-from unslang.slots import WordSlots
-from unslang.survey import Stop, Survey
-from unslang.tallies import Tallies
+from unslang.reading.layout import LONGEST_LINK, Flags, Layout, Places
+from unslang.reading.plans import GOES_ON_A_PHRASE, HAS_STEPS, OPENS_A_PHRASE, Plans, entity_alone
+from unslang.reading.slots import WordSlots
+from unslang.reading.survey import Stop, Survey
+from unslang.reading.tallies import Tallies
 
 LEAST_CHARACTERS = 2500
 """On less text, the array operations cost more than they save."""

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Sequence
 
 from unslang.casing import LOWER, TITLE, shape_of
 from unslang.edits import Edit, Entity, Result
-from unslang.memory import ENTRY_SIZE
-from unslang.names import is_a_name, is_within_a_sentence
-from unslang.neighbours import ANYWHERE, POST_EDGE, UNSEEN
 from unslang.options import Options
 from unslang.pack import Manifest
-from unslang.plans import EDIT, ENTITY, FIX, PHRASE, REPORT, SITE, Plans
-from unslang.sites import Site
-from unslang.survey import Stop
-from unslang.tallies import Tallies
-from unslang.words import NAME, STANDARD, TERM, UNKNOWN, Classifier, Word, Words
+from unslang.reading.memory import ENTRY_SIZE
+from unslang.reading.names import is_a_name, is_within_a_sentence
+from unslang.reading.neighbours import ANYWHERE, POST_EDGE, UNSEEN
+from unslang.reading.plans import EDIT, ENTITY, FIX, PHRASE, REPORT, SITE, Plans
+from unslang.reading.sites import Site
+from unslang.reading.survey import Stop
+from unslang.reading.tallies import Tallies
+from unslang.reading.word_cache import Words
+from unslang.words import NAME, STANDARD, TERM, UNKNOWN, Classifier, Word
 from unslang_filters import WORD_KINDS
 
 _NO_MANIFEST = Manifest(lang="und")

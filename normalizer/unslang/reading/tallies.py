@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from unslang.casing import lower
 from unslang.language import LanguageIdentifier
-from unslang.memory import ENTRY_SIZE, Cache, Meter
+from unslang.reading.memory import ENTRY_SIZE, Cache, Meter
 from unslang_filters import WORD_KINDS, Token, tokenize
 
 EVIDENCE_SHIFT = 17

@@ -6,18 +6,27 @@ from typing import Any
 
 from unslang.casing import LOWER, TITLE, UPPER, lower, shape_of
 from unslang.explanation import Suggestion
-from unslang.hashtags import hashtag_words
-from unslang.memory import ENTRY_SIZE, Cache
-from unslang.neighbours import UNSEEN, Neighbours
-from unslang.phrases import by_first_token
+from unslang.reading.hashtags import hashtag_words
+from unslang.reading.memory import ENTRY_SIZE, Cache
+from unslang.reading.neighbours import UNSEEN, Neighbours
+from unslang.reading.phrases import by_first_token
+from unslang.reading.word_cache import Words
 from unslang.spelling import shorten_runs
-from unslang.words import ACCEPTED, NAME, STANDARD, TERM, UNKNOWN, Word, Words
+from unslang.words import ACCEPTED, NAME, STANDARD, TERM, UNKNOWN, Word
 from unslang_filters import WORD_KINDS, Token, tokenize
 from unslang_filters.tokenizer import CLOSERS, OPENERS
 
 ENTITY, FIX, SITE, EDIT, REPORT, PHRASE, COUNT = range(7)
-"""Steps: note an entity, replace a sure short form, decide in context, make an edit that is not spelling,
-report an unknown word, try phrases, only count a word."""
+"""What a step does, and its two arguments:
+
+ENTITY  notes an entity: its kind, and a hashtag's words
+FIX     replaces a sure short form: the `Suggestion`, and whether the word passed for standard
+SITE    leaves a word for its context to decide: the `Word`, and its shape, two neighbours and kind
+EDIT    makes an edit that is not spelling: the new text, and the rule
+REPORT  lists a word as unknown: its key
+PHRASE  tries the `Phrases` that begin here
+COUNT   does no more than count the word
+"""
 
 Step = tuple[int, int, int, Any, Any, bool]
 """What to do, the span within the chunk, two arguments, and whether to count a word as out of vocabulary."""

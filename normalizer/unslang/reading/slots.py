@@ -5,9 +5,9 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from unslang.layout import KEY_BYTES, Flags, Places
-from unslang.plans import Plans
-from unslang.tallies import Tallies
+from unslang.reading.layout import KEY_BYTES, Flags, Places
+from unslang.reading.plans import Plans
+from unslang.reading.tallies import Tallies
 from unslang.words import Classifier
 from unslang_filters.tokenizer import is_bare_word
 

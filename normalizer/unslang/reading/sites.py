@@ -8,7 +8,7 @@ from unslang import ngrams
 from unslang.casing import LOWER, TITLE, UPPER
 from unslang.edits import Result
 from unslang.features import Candidate
-from unslang.neighbours import Neighbour
+from unslang.reading.neighbours import Neighbour
 from unslang.words import Word
 
 _OPENERS = (ngrams.EDGE, ngrams.STOP, ngrams.MENTION)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from unslang import ngrams
 from unslang.casing import LOWER, NOT_A_WORD, lower, shape_of
 from unslang.features import context_row
-from unslang.memory import ENTRY_SIZE, Cache, Meter
 from unslang.pack import Pack
+from unslang.reading.memory import ENTRY_SIZE, Cache, Meter
 from unslang_filters import WORD_KINDS, Token, tokenize
 
 Neighbour = tuple[int, int]

@@ -3,7 +3,7 @@
 from unslang.casing import CAPITAL, TITLE, UPPER
 from unslang.lexicon import ZIPF_STEPS
 from unslang.pack import Pack
-from unslang.sites import Site
+from unslang.reading.sites import Site
 from unslang.spelling import shorten_runs
 from unslang.words import NAME_SHARE, OFTEN_A_NAME, STANDARD, Word
 

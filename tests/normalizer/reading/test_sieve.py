@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import unslang.engine
-import unslang.slots
+import unslang.reading.slots
 from tests.normalizer.posts import posts
 from unslang import Dictionary
 
@@ -95,7 +95,7 @@ def test_the_sieve_changes_nothing_for_any_usual_chunk_between_any_marks(normali
 
 @pytest.mark.parametrize("name", ["en/tweets.txt", "ms/tweets.txt", "langid/posts.tsv"])
 def test_the_sieve_changes_nothing_on_real_posts_even_with_few_slots(normalizer, data, name, monkeypatch):
-    monkeypatch.setattr(unslang.slots, "SLOT_BITS", 10)
+    monkeypatch.setattr(unslang.reading.slots, "SLOT_BITS", 10)
     texts = (data / name).read_text("utf-8").split("\n")[:3000]
     fresh = normalizer.with_dictionary(Dictionary())
     for batch in (texts[:1500], texts[1500:]):
