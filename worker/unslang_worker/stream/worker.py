@@ -16,6 +16,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from typing import NoReturn
 
+from unslang import Normalizer
 from unslang.errors import OptionError, UnslangError
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.health import Health
@@ -65,6 +66,7 @@ def _run(
     health = Health(settings.stall_timeout)
     metrics = Metrics(settings, health)
     pipeline = Pipeline(text)
+    _load_packs(pipeline.normalizer)
     live = feeder = None
     if dictionary.redis_url:
         from unslang_worker.dictionary.feeder import QueueFeeder
@@ -82,6 +84,13 @@ def _run(
     health.beat()
     lag = _start("lag", lambda: watch_lag(settings, metrics, health, loop.stopping))
     return _guard(_start("loop", loop.run), lag, loop.stopping, health, signals)
+
+
+def _load_packs(normalizer: Normalizer) -> None:
+    """Left to its language's first post, each pack would hold up a batch for 50 ms."""
+    options = normalizer.options
+    for lang in [options.lang] if options.lang else options.languages or normalizer.languages:
+        normalizer.pack(lang)
 
 
 def _start(name: str, work: Callable[[], None]) -> Future[None]:
