@@ -12,7 +12,7 @@ from unslang.casing import CAPITAL, LOWER, TITLE, UPPER, carry
 from unslang.edits import Edit, Entity
 from unslang.explanation import Suggestion
 from unslang.features import FEATURES, LABEL_CODES, Candidate, in_context
-from unslang.lexicon import Standing
+from unslang.lexicon import ZIPF_STEPS, Standing
 from unslang.pack import Manifest, Pack
 from unslang.reading.sites import Site
 from unslang.words import NAME, STANDARD, UNKNOWN
@@ -21,11 +21,10 @@ from unslang_filters import WORD_KINDS
 _APOSTROPHES = ("'", "\N{RIGHT SINGLE QUOTATION MARK}", "\N{LEFT SINGLE QUOTATION MARK}")
 _QUOTE_REACH = 200
 _LIKELY = 0.2
-_DIGITS, _LENGTH, _RIGHT_FIT, _TO_RIGHT_FIT, _LABEL, _STANDING, _FIT_GAIN = map(
-    FEATURES.index, ("digits", "length", "right_fit", "to_right_fit", "label", "standing", "fit_gain")
-)
-_HALF_AS_FITTING = 128 - 8
-_FIX = LABEL_CODES["fix"]
+_COLUMNS = {name: place for place, name in enumerate(FEATURES)}
+_EVERYDAY = 4.5 * ZIPF_STEPS
+_HALF, _A_SIXTH = 128 - 8, 128 - 20
+"""As values of a feature that measures fit."""
 _start = attrgetter("start")
 _NO_LIKELY_READING = 0.15
 """A capitalized word is taken for a name when no candidate has even this confidence."""
@@ -71,12 +70,21 @@ def _score(pack: Pack, sites: Sequence[Site]) -> None:
 
 def _must_stay(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:
     """Where the context speaks for what is written, against a corpus that has few such cases."""
-    feature = rows.T
+
+    def feature(name: str) -> NDArray[np.uint8]:
+        return rows[:, _COLUMNS[name]]
+
+    length, to_right_fit = feature("length"), feature("to_right_fit")
     # A digit stays wherever the next word suits a number better, however well `have to` suits the last.
-    number = (feature[_DIGITS] == feature[_LENGTH]) & (feature[_RIGHT_FIT] > feature[_TO_RIGHT_FIT])
-    # So does a real word (`a good cause`) that suits its neighbours twice as well as the replacement.
-    word = (feature[_STANDING] >= Standing.COMMON) & (feature[_LABEL] != _FIX) & (feature[_LENGTH] > 2)
-    stays: NDArray[np.bool_] = number | (word & (feature[_FIT_GAIN] <= _HALF_AS_FITTING))
+    number = (feature("digits") == length) & (feature("right_fit") > to_right_fit)
+    real_word = (
+        (feature("standing") >= Standing.COMMON) & (feature("label") != LABEL_CODES["fix"]) & (length > 2)
+    )
+    # A real word stays if its replacement hardly fits (`a bout of`), or far worse than it does (`can cause`).
+    # Only an everyday word's own fit tells: a rare one's pairs in posts are those of the short form.
+    misfit = np.minimum(feature("to_left_fit"), to_right_fit) <= _A_SIXTH
+    worse = (feature("fit_gain") <= _HALF) & (feature("frequency") >= _EVERYDAY)
+    stays: NDArray[np.bool_] = number | (real_word & (misfit | worse))
     return stays
 
 

@@ -168,6 +168,11 @@ def test_a_hashtag_has_its_words_beside_the_text(normalizer, tag, words):
         ("smoking can cause cancer", "smoking can cause cancer"),
         ("it is for a good cause", "it is for a good cause"),
         ("nobody knows the cause of it", "nobody knows the cause of it"),
+        ("she had a bout of flu", "she had a bout of flu"),
+        ("the sum of all fears", "the sum of all fears"),
+        ("he is known for his wit and charm", "he is known for his wit and charm"),
+        ("im thinking bout you", "i'm thinking about you"),
+        ("come wit me", "come with me"),
         ("i left cause i was tired", "i left because i was tired"),
     ],
 )
