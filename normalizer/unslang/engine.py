@@ -7,7 +7,7 @@ from typing import Self
 
 from unslang.casing import LOWER
 from unslang.choosing import rank, settle
-from unslang.dictionary import ANY_LANGUAGE, Dictionary, fold
+from unslang.dictionary import ANY_LANGUAGE, Decision, Dictionary, fold
 from unslang.edits import Result
 from unslang.errors import OptionError, TextTooLongError
 from unslang.explaining import report_tokens, suggestions
@@ -195,15 +195,11 @@ class Engine:
             shipped_pack(pack_lang) if pack_lang in self.languages else None
         )
         sources = (ANY_LANGUAGE, pack_lang, lang) if pack else (lang,)
+        decisions: dict[str, Decision] = {}
+        for source in dict.fromkeys(sources):
+            decisions.update(entries.get(source, {}))
         classifier = Classifier(
-            pack,
-            {
-                word: decision
-                for source in dict.fromkeys(sources)
-                for word, decision in entries.get(source, {}).items()
-            },
-            expand_acronyms=self.options.expand_acronyms,
-            live=self._live,
+            pack, decisions, expand_acronyms=self.options.expand_acronyms, live=self._live
         )
         reader = self._readers[lang] = Reader(classifier, self._tallies, self.options)
         return reader

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Mapping
+from itertools import filterfalse
 
 from unslang.dictionary import fold
 from unslang_filters import tokenize
@@ -49,7 +50,8 @@ class Phrases:
 def by_first_token(keys: Iterable[str]) -> dict[str, Phrases]:
     """Group the keys that have several tokens."""
     groups: dict[str, dict[str, str]] = {}
-    for key in keys:
-        if not key.isalnum() and len(tokens := tokenize(key)) > 1:
+    for key in filterfalse(str.isalnum, keys):
+        tokens = [token for chunk in key.split(" ", 2)[:2] for token in tokenize(chunk)]
+        if len(tokens) > 1:
             groups.setdefault(tokens[0][3], {})[key] = tokens[1][3]
     return {first: Phrases(first, group) for first, group in groups.items()}
