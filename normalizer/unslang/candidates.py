@@ -195,18 +195,11 @@ class Generator:
         return list(filter(self._pack.table.__contains__, restored))
 
     def _by_consonants(self, word: str, squeezed: str) -> list[str]:
-        """Further than two edits, only letters left out count: `tmrw` is `tomorrow`, and `tamrow` is not."""
-        words = self._nearest(word, self._words("-" + skeleton(squeezed), 8), 2, 5)
-        return [each for each in words if OSA.distance(word, each) <= max(len(each) - len(word), 2)]
+        return self._nearest(word, self._words("-" + skeleton(squeezed), 8), 2, 5)
 
     def _by_sound(self, word: str) -> list[str]:
         if not _DIGIT.search(word):
-            code = sound(word)
-            # Words share a short code by chance, so they must be spelled nearly alike as well.
-            is_telling = len(code) > 4 or self._pack.manifest.open_vocabulary
-            return self._nearest(
-                word, self._words("~" + code, 24), 2, 1 + len(word) // 2 if is_telling else 2
-            )
+            return self._nearest(word, self._words("~" + sound(word), 24), 2, 1 + len(word) // 2)
         spellings = product(
             *(self._sounds.get(letter, letter) if letter.isdigit() else letter for letter in word)
         )

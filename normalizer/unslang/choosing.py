@@ -78,7 +78,7 @@ def _must_stay(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:
     # A digit stays wherever the next word suits a number better, however well `have to` suits the last.
     number = (feature("digits") == length) & (feature("right_fit") > to_right_fit)
     real_word = (
-        (feature("standing") >= Standing.COMMON) & (feature("label") != LABEL_CODES["fix"]) & (length > 2)
+        (feature("standing") >= Standing.COMMON) & (feature("label") == LABEL_CODES["maybe"]) & (length > 2)
     )
     # A real word stays if its replacement hardly fits (`a bout of`), or far worse than it does (`can cause`).
     # Only an everyday word's own fit tells: a rare one's pairs in posts are those of the short form.

@@ -40,7 +40,7 @@ CONTEXT_FEATURES = (
 FEATURES = WORD_FEATURES + CANDIDATE_FEATURES + CONTEXT_FEATURES
 
 MOST_GENERATED = 4
-_FURTHEST_BEHIND, _LEAST_ODDS = 32, 104
+_FURTHEST_BEHIND, _LEAST_ODDS = 32, 92
 """Describing a candidate is dear. These bounds spare half of them, and lose about 4% of the right ones."""
 _TELLING = ELONGATION | VARIANT | PATTERN
 _ENOUGH = 30

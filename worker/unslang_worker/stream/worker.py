@@ -18,6 +18,7 @@ from typing import NoReturn
 
 from unslang import Normalizer
 from unslang.errors import OptionError, UnslangError
+from unslang.options import standard_tag
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.health import Health
 from unslang_worker.logs import configure_logging
@@ -90,7 +91,7 @@ def _load_packs(normalizer: Normalizer) -> None:
     """Left to its language's first post, each pack would hold up a batch for 50 ms."""
     options = normalizer.options
     for lang in [options.lang] if options.lang else options.languages or normalizer.languages:
-        normalizer.pack(lang)
+        normalizer.pack(standard_tag(lang, normalizer.languages))
 
 
 def _start(name: str, work: Callable[[], None]) -> Future[None]:
