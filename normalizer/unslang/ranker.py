@@ -9,7 +9,7 @@ LEAVES = 16
 SCALE = 1 << 16
 """Leaf values are log-odds, times this."""
 
-_ROWS_AT_ONCE = 16
+_ROWS_AT_ONCE = 32
 _STEPS = 1000
 _STEP_STARTS = np.array([math.ceil(SCALE * math.log(k / (2 * _STEPS - k))) for k in range(1, 2 * _STEPS, 2)])
 """The least total whose probability rounds to each thousandth."""
