@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import chain, count
 from typing import Literal
 
 import numpy as np
@@ -12,6 +13,9 @@ Label = Literal["", "word", "name", "slang", "foreign", "acronym", "maybe", "fix
 
 ZIPF_STEPS = 16
 """Frequencies are stored on the Zipf scale (log10 of uses in a billion words), times this."""
+
+_ROWS = tuple(range(90_000))
+"""Tables share these integers, which saves 3 MB for each pack after the first."""
 
 
 class Form(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
@@ -65,7 +69,7 @@ class WordTable:
     def __init__(self, words: Sequence[str], stats: NDArray[np.uint8]) -> None:
         self.words = words
         self.stats = stats
-        self.ids = dict(zip(words, range(len(words)), strict=True))
+        self.ids = dict(zip(words, chain(_ROWS, count(len(_ROWS))), strict=False))
         # Bytes, because indexing them is several times faster than indexing an array.
         self.standing = stats[:, Stat.STANDING].tobytes()
         self.frequency = stats[:, Stat.FREQUENCY].tobytes()
