@@ -21,6 +21,8 @@ from unslang_filters import WORD_KINDS
 _APOSTROPHES = ("'", "\N{RIGHT SINGLE QUOTATION MARK}", "\N{LEFT SINGLE QUOTATION MARK}")
 _QUOTE_REACH = 200
 _LIKELY = 0.2
+_SITES_AT_ONCE = 2000
+"""Describing a word takes a few kilobytes, and one post may have 100,000 to decide."""
 _COLUMNS = {name: place for place, name in enumerate(FEATURES)}
 _EVERYDAY = 4.5 * ZIPF_STEPS
 _HALF, _A_SIXTH = 128 - 8, 128 - 20
@@ -54,8 +56,9 @@ def rank(pack: Pack, sites: Sequence[Site]) -> None:
     _score(pack, list(again.values()))
 
 
-def _score(pack: Pack, sites: Sequence[Site]) -> None:
-    if sites:
+def _score(pack: Pack, all_sites: Sequence[Site]) -> None:
+    for first in range(0, len(all_sites), _SITES_AT_ONCE):
+        sites = all_sites[first : first + _SITES_AT_ONCE]
         rows = feature_rows(pack, sites)
         confidences = pack.ranker.confidences(rows)
         for row in np.flatnonzero(_must_stay(rows)):

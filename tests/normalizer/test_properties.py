@@ -1,4 +1,5 @@
 import pickle
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
@@ -62,3 +63,13 @@ def test_a_used_normalizer_can_be_sent_to_another_process(normalizer):
     texts = ["u r gr8 #nothappy"] * 200
     expected = normalizer.normalize_many(texts)
     assert pickle.loads(pickle.dumps(normalizer)).normalize_many(texts) == expected
+
+
+def test_a_post_full_of_short_forms_takes_memory_for_its_edits_alone(normalizer):
+    normalizer.normalize("u r")
+    tracemalloc.start()
+    result = normalizer.normalize("u r " * 10_000)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(result.edits) > 10_000
+    assert peak < 20_000 * 1200
