@@ -128,7 +128,7 @@ def test_live_decisions_join_those_of_files_and_overrule_them(tmp_path):
 
 def test_the_schema_accepts_records_and_describes_each_of_their_fields(process, request):
     examples = (request.config.rootpath / "examples" / "posts.jsonl").read_bytes().splitlines()
-    *posts, deletion = records(process(*examples, b'{"delete": {"status": {"id": 2}}}'))
+    *posts, deletion = records(process(*examples, b'{"user_delete": {"id": 2}}'))
     romanized = Pipeline(TextSettings(lang="kn-Latn", native_script=True))
     posts += records(romanized.process([b'{"text": "namaskara guru"}'], str))
     for record in (*posts, deletion):
@@ -196,7 +196,9 @@ def test_bytes_that_are_not_utf8_are_rejected_in_a_field_that_is_not_read(proces
 
 
 def test_a_batch_names_the_posts_that_were_deleted(process):
-    assert process(POST, b'{"delete": {"status": {"id": 2}}}', None).deleted == ["2"]
+    batch = process(POST, b'{"delete": {"status": {"id": 2}}}', None, b'{"user_delete": {"id": 3}}')
+    assert batch.deleted == ["2", "account:3"]
+    assert records(batch)[-1].items() >= {"id": "account:3", "deleted": True, "account": "3"}.items()
 
 
 def test_a_cut_off_message_is_told_where_its_open_string_starts(normalizer):

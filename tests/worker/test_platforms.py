@@ -72,7 +72,7 @@ def test_each_platforms_post_is_found_whole(name):
     message, expected = POSTS[name]
     (post,) = read(message)
     assert json.loads(bytes(post.source)) == message
-    post.source = None
+    post.source = post.account = None
     assert post == expected
 
 
@@ -85,11 +85,57 @@ def test_each_platforms_post_is_found_whole(name):
         ({"event": "delete", "payload": "12"}, "12"),
         ({"id": "12", "deleted": True}, "12"),
         (jetstream("delete"), BLUESKY_ID),
+        ({"drop": {"status": {"id": 1, "id_str": "12", "user_id": 3}}}, "12"),
+        ({"status_withheld": {"id": 12, "user_id": 3, "withheld_in_countries": ["DE"]}}, "12"),
+        ({"data": {"withheld": {"post": {"id": "12", "author_id": "3"}}}}, "12"),
     ],
 )
 def test_a_deletion_has_the_id_that_its_post_had(message, id):
     (deletion,) = read(message)
     assert (type(deletion), deletion.id) == (Deletion, id)
+    assert deletion.account is None
+
+
+def account_event(active, status=None):
+    return {"did": DID, "kind": "account", "account": {"active": active, "did": DID, "status": status}}
+
+
+@pytest.mark.parametrize(
+    ("message", "account"),
+    [
+        ({"user_delete": {"id": 7, "timestamp_ms": "1"}}, "7"),
+        ({"user_suspend": {"id": 7}}, "7"),
+        ({"user_withheld": {"user": {"id": 1, "id_str": "7"}, "withheld_in_countries": ["DE"]}}, "7"),
+        ({"data": {"user_protect": {"user": {"id": "7"}}}}, "7"),
+        (account_event(False, "deleted"), DID),
+        (account_event(False, "takendown"), DID),
+    ],
+)
+def test_an_account_that_goes_is_a_deletion(message, account):
+    (deletion,) = read(message)
+    assert (type(deletion), deletion.id, deletion.account) == (Deletion, f"account:{account}", account)
+
+
+@pytest.mark.parametrize(
+    ("message", "account"),
+    [
+        ({"text": "hi", "user": "maya", "account": 5}, None),
+        ({"text": "hi", "user": {"id": 1, "id_str": "7"}}, "7"),
+        ({"text": "RT", "user": {"id": 1}, "retweeted_status": {"text": "hi", "user": {"id": 7}}}, "7"),
+        ({"data": {"text": "hi", "author_id": "7"}}, "7"),
+        (
+            {
+                "data": RETWEET_V2 | {"author_id": "1"},
+                "includes": {"tweets": [{"id": "2", "author_id": "7"}]},
+            },
+            "7",
+        ),
+        (status("", reblog=status("<p>hi</p>", account={"id": "7"})), "7"),
+        (jetstream("create", text="hi"), DID),
+    ],
+)
+def test_a_post_has_the_account_that_wrote_its_text(message, account):
+    assert read(message)[0].account == account
 
 
 @pytest.mark.parametrize(
@@ -101,7 +147,10 @@ def test_a_deletion_has_the_id_that_its_post_had(message, id):
         {"event": "favorite", "target_object": {"text": "liked"}},
         {"meta": {"result_count": 0}},
         {"errors": [{"title": "operational-disconnect"}]},
-        {"data": {"user_protect": {"user": {"id": "1"}}}},
+        {"data": {"user_unprotect": {"user": {"id": "1"}}}},
+        {"undrop": {"status": {"id": 1}}},
+        account_event(True),
+        account_event(False, "throttled"),
         {"data": []},
         {"event": "notification", "payload": "{}"},
         {"did": DID, "kind": "identity", "identity": {}},

@@ -17,6 +17,7 @@ from unslang_worker.records import to_json
 _SIMPLE_FIELDS: dict[str, Any] = {
     # These may only be null, so that a platform's post fails to decode.
     **{name: (name, None, None) for name in KnownFields.__annotations__},
+    **{name: (name, str | int | None, None) for name in ("user", "account")},  # A platform's are objects.
     "text": ("text", str),
     "id": ("id", str | int, ""),
     "lang": ("lang", str | None, None),

@@ -27,7 +27,7 @@ class Batch(Struct):
     results: list[Result] = []
     """One for each of `posts`."""
     deleted: list[str] = []
-    """The id of each post that a deletion notice names."""
+    """The id of each post that a deletion notice names, or `account:ID` for all of an account's."""
     tombstones: int = 0
     skips: list[Skip] = []
     rejections: list[Rejection] = []
@@ -104,8 +104,8 @@ class Pipeline:
         natives = iter(native_forms(batch.results)) if self.settings.native_script else repeat(None)
         return [
             post_record(item.id, next(results), item.source if keep else None, next(natives))
-            if type(item) is Post
-            else (None if item is None else deletion_record(item.id, item.source if keep else None))
+            if isinstance(item, Post)
+            else (None if item is None else deletion_record(item, item.source if keep else None))
             for item in items
         ]
 

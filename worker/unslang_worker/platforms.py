@@ -13,9 +13,15 @@ from unslang_worker.posts import Deletion, Post
 Fields = dict[str, Any]
 
 
-class _Repeated(TypedDict, total=False):
+class _Identified(TypedDict, total=False):
     id: Any
     id_str: Any
+
+
+class _Repeated(_Identified, total=False):
+    user: _Identified | str | int | None
+    account: _Identified | str | int | None
+    author_id: Any
     text: Any
     full_text: Any
     extended_tweet: Any
@@ -50,6 +56,10 @@ _EVENTS = frozenset(
     | {"notification", "notifications_merged", "filters_changed", "conversation", "encrypted_message"}
     | {"announcement", "announcement.reaction", "announcement.delete"}
 )
+_POST_REMOVALS = ("delete", "drop", "withheld", "status_withheld")
+_ACCOUNT_REMOVALS = ("user_delete", "user_protect", "user_suspend", "user_withheld")
+_BLUESKY_OUTAGES = ("desynchronized", "throttled")
+"""An account is inactive for these because of its server, and nobody has asked for its posts to go."""
 _BLUESKY_POST = "app.bsky.feed.post"
 
 
@@ -63,17 +73,20 @@ def find_post(fields: Fields, included: dict[str, Fields] | None = None) -> Post
         post = _mastodon(fields) or _bluesky(fields)
         if post or text is None:
             return post
-    original = None
+    original, shown = None, fields
     # A retweet's own text is cut short, whatever `truncated` says.
     if repeated := fields.get("retweeted_status") or (
         "referenced_tweets" in fields and _retweeted(fields, included or {})
     ):
-        text, original = _tweet_text(repeated) or text, own_id(repeated) or None
-    return Post(own_id(fields), text, _string(fields.get("lang")), original)
+        text, original, shown = _tweet_text(repeated) or text, own_id(repeated) or None, repeated
+    account = own_id(dig(shown, "user")) or as_id(dig(shown, "author_id"))
+    return Post(own_id(fields), text, _string(fields.get("lang")), original, None, account or None)
 
 
 def find_deletion(fields: Fields) -> Deletion | None:
-    """The notice that a post was deleted, in any platform's form or in our own."""
+    """The notice that a post or an account must go, in any platform's form or in our own."""
+    if account := _removed_account(fields):
+        return Deletion(f"account:{account}", account=account)
     if dig(fields, "commit", "operation") == "delete":
         deleted = _bluesky_id(fields)
     elif fields.get("event") == "delete":
@@ -81,7 +94,7 @@ def find_deletion(fields: Fields) -> Deletion | None:
     elif fields.get("deleted") is True or fields.get("action") == "delete":
         deleted = own_id(fields)
     else:
-        deleted = own_id(dig(fields, "delete", "status") or dig(fields, "delete", "tweet"))
+        deleted = _twitter_subject(fields, _POST_REMOVALS, ("status", "tweet", "post"))
     return Deletion(deleted) if deleted else None
 
 
@@ -172,6 +185,20 @@ def _retweeted(tweet: Fields, included: dict[str, Fields]) -> Any:
     return None
 
 
+def _removed_account(fields: Fields) -> str:
+    if dig(fields, "account", "active") is False and "did" in fields:
+        return "" if dig(fields, "account", "status") in _BLUESKY_OUTAGES else as_id(fields["did"])
+    return _twitter_subject(fields, _ACCOUNT_REMOVALS, ("user",))
+
+
+def _twitter_subject(fields: Fields, events: tuple[str, ...], subjects: tuple[str, ...]) -> str:
+    """The id in one of these compliance events: under one of `subjects` or, in v1.1, in the event itself."""
+    for name in events:
+        if type(event := fields.get(name)) is dict:
+            return own_id(next((event[subject] for subject in subjects if subject in event), event))
+    return ""
+
+
 def _mastodon(status: Fields) -> Post | None:
     boosted = status.get("reblog")
     shown = boosted if type(boosted) is dict else status
@@ -181,7 +208,8 @@ def _mastodon(status: Fields) -> Post | None:
     if shown is status and _string(status.get("text")):
         return None  # Someone has already turned the HTML into text.
     text = _TAG.sub("", _BLOCK_END.sub("\n\n", _LINE_BREAK.sub("\n", content))).strip()
-    return Post(own_id(status), unescape(text), _string(shown.get("language")), own_id(boosted) or None)
+    lang, account = _string(shown.get("language")), own_id(shown.get("account"))
+    return Post(own_id(status), unescape(text), lang, own_id(boosted) or None, account=account or None)
 
 
 def _bluesky(event: Fields) -> Post | None:
@@ -190,7 +218,8 @@ def _bluesky(event: Fields) -> Post | None:
     if text is None or dig(event, "commit", "collection") not in (_BLUESKY_POST, None):
         return None
     langs = _items(record.get("langs"))
-    return Post(_bluesky_id(event), text, _string(langs[0]) if len(langs) == 1 else None)
+    lang = _string(langs[0]) if len(langs) == 1 else None
+    return Post(_bluesky_id(event), text, lang, account=_string(event.get("did")))
 
 
 def _bluesky_id(event: Fields) -> str:

@@ -28,13 +28,17 @@ class Post(Struct, gc=False):
     """For a retweet or a boost, the id of the post that it repeats."""
     source: Raw | None = None
     """The JSON that the record passes on as `post`."""
+    account: str | None = None
+    """The author's id on the platform; for a retweet or a boost, that of the original's author."""
 
 
 class Deletion(Struct, gc=False):
-    """A notice that the post `id` was deleted."""
+    """A notice that the post `id` must be forgotten, or all of an account's posts."""
 
     id: str
     source: Raw | None = None
+    account: str | None = None
+    """Set when a whole account goes. `id` is then `account:ID`."""
 
 
 class Skip(Struct, frozen=True, gc=False):

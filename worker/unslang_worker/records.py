@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from unslang import Edit, Entity, Result
+from unslang_worker.posts import Deletion
 
 SCHEMA_VERSION = 1
 
@@ -35,11 +36,12 @@ class Record(Struct, gc=False, omit_defaults=True):
 
 
 class DeletionRecord(Struct, gc=False, omit_defaults=True):
-    """Tells consumers to forget the post `id`."""
+    """Tells consumers to forget the post `id`, or every post of `account`."""
 
     schema: int
     id: str
     deleted: bool
+    account: str | None = None
     post: Raw | None = None
 
 
@@ -63,8 +65,8 @@ def post_record(id: str, result: Result, post: Raw | None = None, native: str | 
     )
 
 
-def deletion_record(id: str, post: Raw | None = None) -> DeletionRecord:
-    return DeletionRecord(SCHEMA_VERSION, id, True, post)
+def deletion_record(deletion: Deletion, post: Raw | None = None) -> DeletionRecord:
+    return DeletionRecord(SCHEMA_VERSION, deletion.id, True, deletion.account, post)
 
 
 def encode_record(record: Record | DeletionRecord) -> bytes:
