@@ -11,6 +11,7 @@ from scripts.servers import Redis
 from unslang import Decision, Result
 from unslang_worker.dictionary.decisions import open_decisions
 from unslang_worker.dictionary.entries import Entry
+from unslang_worker.dictionary.queue import QueueFilter, ReviewQueue
 from unslang_worker.dictionary.settings import DictionarySettings
 
 
@@ -42,6 +43,19 @@ def sightings(word, posts, lang="en"):
     return [result(f"we saw the {word} in the garden {n} times", word, lang=lang) for n in range(posts)]
 
 
+def crowd(words):
+    """Posts with a new word each."""
+    return [result(f"what is a w{n}x", f"w{n}x") for n in range(words)]
+
+
+def counts(queue, **where):
+    return [(row.word, row.posts) for row in queue.page(QueueFilter(**where)).rows]
+
+
+def examples(queue):
+    return {row.word: row.examples for row in queue.page(QueueFilter()).rows}
+
+
 @pytest.fixture(scope="session")
 def redis_server(tmp_path_factory):
     with Redis(tmp_path_factory.mktemp("redis")) as server:
@@ -62,6 +76,11 @@ def settings(redis_server, tmp_path):
 def client(redis_server):
     with redis.Redis.from_url(redis_server.url) as client:
         yield client
+
+
+@pytest.fixture
+def queue(settings):
+    return ReviewQueue(settings)
 
 
 @contextmanager

@@ -3,7 +3,16 @@ from dataclasses import replace as with_settings
 
 import pytest
 
-from tests.worker.dictionary.support import decide, eventually, own_redis, replace, result, sightings
+from tests.worker.dictionary.support import (
+    counts,
+    crowd,
+    decide,
+    eventually,
+    own_redis,
+    replace,
+    result,
+    sightings,
+)
 from unslang import Decision
 from unslang_worker.dictionary import feeder as feeder_module
 from unslang_worker.dictionary.connection import RedisUnavailableError
@@ -13,15 +22,6 @@ from unslang_worker.dictionary.feeder import QueueFeeder
 from unslang_worker.dictionary.queue import QueueFilter, ReviewQueue
 
 DAY = 86_400
-
-
-@pytest.fixture
-def queue(settings):
-    return ReviewQueue(settings)
-
-
-def counts(queue, **where):
-    return [(row.word, row.posts) for row in queue.page(QueueFilter(**where)).rows]
 
 
 def days_from_now(settings, days):
@@ -75,6 +75,30 @@ def test_filters_and_pages(queue):
     assert ([row.word for row in second.rows], second.next) == (["zorp"], None)
 
 
+def test_a_search_goes_through_a_long_queue_in_parts(queue, client):
+    queue.add([*crowd(12_000), result("a zorp", "a-zorp")])
+    client.config_resetstat()
+    assert counts(queue, search="zorp") == [("a-zorp", 1)]
+    assert client.info("commandstats")["cmdstat_evalsha"]["calls"] >= 3
+
+
+def test_a_lowered_size_is_reached_in_parts(settings, queue, client):
+    queue.add(crowd(3000))
+    client.config_resetstat()
+    ReviewQueue(with_settings(settings, queue_size=100)).add(sightings("zorp", 3))
+    assert client.info("commandstats")["cmdstat_evalsha"]["calls"] >= 6
+    assert (queue.size()[0], counts(queue)[0]) == (100, ("zorp", 3))
+
+
+def test_posts_full_of_unknown_words_are_sent_a_few_at_a_time(settings, queue, client):
+    client.config_resetstat()
+    with QueueFeeder(settings) as feeder:
+        feeder.feed([result(f"post {n}", *(f"w{n}x{k}" for k in range(200))) for n in range(30)])
+        eventually(lambda: feeder.status().sent == 30)
+    assert queue.size()[0] == 6000
+    assert client.info("commandstats")["cmdstat_hincrby"]["calls"] >= 3  # One for each call that adds.
+
+
 def test_redis_never_sees_a_mention_url_or_address(settings, queue, normalizer):
     post = normalizer.normalize(
         "RT @eve: @alice &amp; &#64;bob: the zorblax is at https://example.org/x, ask bo@example.net \ud83d"
@@ -103,19 +127,6 @@ def test_examples_expire_even_while_new_ones_come_and_counts_stay(settings, queu
     assert 0 < client.ttl(f"{key}-before") <= DAY
     client.expire(f"{key}-before", 0)
     assert (queue.row("en", "zorp").posts, queue.row("en", "zorp").examples) == (3, [posts[2].text])
-
-
-def test_a_deleted_posts_examples_go_from_every_word_and_generation_and_counts_stay(settings, queue, client):
-    key = f"{settings.redis_prefix}:queue"
-    queue.add([result("an old zorp and blorp", "zorp", "blorp"), result("a kept zorp", "zorp")], ["1", "10"])
-    client.expire(f"{key}:examples", DAY)
-    queue.add([result("a new zorp", "zorp")], ["2"])
-    assert len(queue.row("en", "zorp").examples) == 3
-    assert client.ttl(f"{key}:sources") > 0 < client.ttl(f"{key}:sources-before")
-    queue.forget(["1", "2", "never seen"])
-    rows = [(row.word, row.posts, row.examples) for row in queue.page(QueueFilter()).rows]
-    assert rows == [("zorp", 3, ["a kept zorp"]), ("blorp", 1, [])]
-    assert (client.zcard(f"{key}:sources"), client.zcard(f"{key}:sources-before")) == (0, 1)
 
 
 def test_any_text_comes_back_as_it_went_in(queue):

@@ -94,13 +94,18 @@ class Cache:
 
     def glance(self) -> Glance:
         with self._connection.guarded() as client:
-            try:
-                head, fields = client.pipeline().hget(self._key, _HEAD).hlen(self._key).execute()
-            except redis.ResponseError as error:
-                if "WRONGTYPE" not in str(error):
-                    raise
-                return _NOT_A_HASH
-        return Glance(_read_head(head), fields)
+            # A full Redis refuses even a transaction that only reads. Every write changes the head,
+            # so the same head twice shows that none came between.
+            while True:
+                reads = client.pipeline(transaction=False).hget(self._key, _HEAD).hlen(self._key)
+                try:
+                    head, fields, head_after = reads.hget(self._key, _HEAD).execute()
+                except redis.ResponseError as error:
+                    if "WRONGTYPE" not in str(error):
+                        raise
+                    return _NOT_A_HASH
+                if head == head_after:
+                    return Glance(_read_head(head), fields)
 
     def read(self) -> Content:
         if self.glance() is _NOT_A_HASH:

@@ -1,6 +1,8 @@
 """Connects to Redis with deadlines, and words its failures without giving away a secret."""
 
+import re
 import ssl
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +16,13 @@ from redis.retry import Retry
 from unslang.errors import OptionError, UnslangError
 from unslang_worker.dictionary.settings import DictionarySettings
 
+CONNECTION_SECONDS = 10
+"""After a failover the old server may go on answering reads, so the address is dialled anew this often."""
+
+# Matched in the message, since a script or a transaction wraps the error that it met.
+_FULL = re.compile("used memory > 'maxmemory'")
+_REPLICA = re.compile("read only replica|Link with MASTER is down")
+_NOT_NOW = re.compile("^BUSY|NOREPLICAS|MISCONF")
 _BAD_URL = (
     "the setting redis_url must look like redis://[USER:PASSWORD@]HOST:PORT/DB (rediss:// for TLS); "
     "give a password that holds / ? # or @ as redis_password"
@@ -25,7 +34,11 @@ class RedisUnavailableError(UnslangError):
 
 
 class RedisRefusalError(RedisUnavailableError):
-    """Redis answered, with an error."""
+    """Redis answered with an error about the command or its keys. Waiting won't help."""
+
+
+class RedisFullError(RedisUnavailableError):
+    """Redis is at its `maxmemory`, and refused a write."""
 
 
 class NoRedisError(OptionError):
@@ -49,6 +62,7 @@ class Connection:
         self.address: str = options.get("path") or f"{options['host']}:{options.get('port', 6379)}"
         self._password = options.get("password")
         self._prefix = settings.redis_prefix
+        self._dialled = time.monotonic()
 
     def key(self, *parts: object) -> str:
         return ":".join(map(str, (self._prefix, *parts)))
@@ -56,13 +70,20 @@ class Connection:
     @contextmanager
     def guarded(self) -> Iterator[Any]:
         """Yield the client, and turn whatever it raises into `RedisUnavailableError`."""
+        if time.monotonic() - self._dialled > CONNECTION_SECONDS:
+            self._hang_up()
         try:
             yield self.client
         except (redis.RedisError, OSError, UnicodeError) as error:  # The last is for a bad host name.
             reason = str(error).replace(self._password, "***") if self._password else str(error)
             message = f"Redis at {self.address}: {reason.rstrip('.')}; {_advice(error)}"
-            kind = RedisRefusalError if isinstance(error, redis.ResponseError) else RedisUnavailableError
-            raise kind(message) from None
+            if _REPLICA.search(str(error)):
+                self._hang_up()  # The address may lead to the new primary by now.
+            raise _kind(error)(message) from None
+
+    def _hang_up(self) -> None:
+        self._dialled = time.monotonic()
+        self.client.connection_pool.disconnect(inuse_connections=False)
 
 
 def _options(settings: DictionarySettings) -> dict[str, Any]:
@@ -105,6 +126,14 @@ def _tls_options(settings: DictionarySettings, scheme: str) -> dict[str, Any]:
     return {"ssl_ca_certs": ca, "ssl_certfile": cert, "ssl_keyfile": key, "ssl_check_hostname": True}
 
 
+def _kind(error: Exception) -> type[RedisUnavailableError]:
+    if _FULL.search(str(error)):
+        return RedisFullError
+    passing = _REPLICA.search(str(error)) or _NOT_NOW.search(str(error))
+    lasting = isinstance(error, redis.ResponseError) and not passing
+    return RedisRefusalError if lasting else RedisUnavailableError
+
+
 def _advice(error: Exception) -> str:
     if isinstance(error, redis.AuthenticationError):
         return "check the user and password in redis_url, or redis_password"
@@ -112,6 +141,10 @@ def _advice(error: Exception) -> str:
         return "check redis_ca_file, redis_cert_file and the host's name"
     if "WRONGTYPE" in str(error):
         return "`unslang dictionary sync` mends the dictionary, and `unslang review clear` the queue"
+    if _FULL.search(str(error)):
+        return "raise its maxmemory, or free some of what other programs keep there"
+    if _REPLICA.search(str(error)):
+        return "unless a failover is under way, make redis_url name the primary"
     if isinstance(error, redis.ResponseError):
-        return "check its memory, its permissions, and that nothing else uses keys under redis_prefix"
+        return "check its log, the user's ACL, and that nothing else uses keys under redis_prefix"
     return "check that it runs, and that redis_url has the right address and scheme (rediss:// for TLS)"

@@ -5,12 +5,12 @@ from hashlib import blake2b
 
 from unslang import Result
 from unslang_worker.dictionary.entries import MAX_WORD_LENGTH
+from unslang_worker.dictionary.masking import doubts_masked, entities_masked
 
 MAX_EXAMPLE_LENGTH = 280
 MAX_WORDS_A_POST = 200
 """A post with more unknown words than this is junk, and must not flush the queue."""
 
-_PLACEHOLDERS = {"mention": "@user", "url": "http", "email": "user@example.com"}
 _RETWEET = re.compile(r"(?:RT @[\w.@-]+:?\s+)+")
 
 Sighting = tuple[str, list[tuple[str, bool, str]]]
@@ -21,10 +21,16 @@ def sighting(result: Result) -> Sighting:
     text = result.text
     retweet = _RETWEET.match(text)
     start = retweet.end() if retweet else 0
-    masked = _masked(result, start)
+    partly_masked = entities_masked(result, start)
+    masked, unknown = doubts_masked(partly_masked), result.unknown[:MAX_WORDS_A_POST]
+    if masked != partly_masked:
+        # The `jane` of `u/jane` must not reach Redis as a word either.
+        unknown = [
+            word for word in unknown if occurrences(word, masked) or not occurrences(word, partly_masked)
+        ]
     words = [
         (f"{result.lang}\t{word}", _capitalized(word, masked), _excerpt(word, masked))
-        for word in result.unknown[:MAX_WORDS_A_POST]
+        for word in unknown
         if len(word) <= MAX_WORD_LENGTH and word.isprintable()
     ]
     return digest(f"{result.lang}\t{text[start:].strip()}"), words
@@ -39,16 +45,6 @@ def occurrences(word: str, text: str) -> list[tuple[int, int]]:
     """Where the folded `word` stands in `text` as a word of its own."""
     pattern = re.escape(word).replace("'", "['\N{RIGHT SINGLE QUOTATION MARK}]")
     return [match.span() for match in re.finditer(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.IGNORECASE)]
-
-
-def _masked(result: Result, start: int) -> str:
-    text, masked = result.text, ""
-    for entity in result.entities:
-        if entity.start >= start and entity.kind in _PLACEHOLDERS:
-            masked += text[start : entity.start] + _PLACEHOLDERS[entity.kind]
-            start = entity.end
-    masked += text[start:]
-    return masked if masked.isascii() else masked.encode(errors="replace").decode()  # Lone surrogates.
 
 
 def _capitalized(word: str, text: str) -> bool:

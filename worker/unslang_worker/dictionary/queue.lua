@@ -1,19 +1,28 @@
--- The review queue. Each call is atomic, so a batch is counted whole or not at all.
+-- The review queue. Each call is atomic, so a batch is counted whole or not at all. Redis serves nobody else
+-- meanwhile, so long work is done a part at a time, and the caller comes back for the rest.
 -- ARGV: an operation's name, the time, and the operation's arguments as JSON.
+--
+-- A full Redis refuses a script only if its first write is one that can take memory. So `add` starts with
+-- such a write, and the operations that must work in a full Redis start with a removal.
 
 local META, ROWS, BY_POSTS, BY_GROWTH, BY_WORTH, SEEN, SEEN_BEFORE = unpack(KEYS)
-local EXAMPLES, EXAMPLES_BEFORE, SOURCES, SOURCES_BEFORE = unpack(KEYS, 8)
--- A word's examples are pairs of a text and its source, which is a digest of the post's id.
--- SOURCES lists each as the source followed by the word's key, so that a deleted post's are one range.
+local EXAMPLES, EXAMPLES_BEFORE, SOURCES, SOURCES_BEFORE, ORIGINS, DELETED = unpack(KEYS, 8)
+-- An example is a text, a digest of its post's id, and a digest of its account's id if that is known.
+-- The index SOURCES lists each digest followed by the word's key, so that a deletion's words are one range.
 local GENERATIONS = {[EXAMPLES] = SOURCES, [EXAMPLES_BEFORE] = SOURCES_BEFORE}
 local now, args = tonumber(ARGV[2]), cjson.decode(ARGV[3])
 
 local FORMAT = 1
-local MAX_EXAMPLES = 5
+local MAX_EXAMPLES, MAX_ORIGINS = 5, 10
+local DELETED_SECONDS, MAX_DELETED = 3600, 100000
 local PERIOD, PERIODS_A_DAY = 4 * 3600, 6
 local SEEN_BITS, SEEN_POSTS = 2 ^ 25, 1000000
-local TEXT, SOURCE = 1, 2
-local POSTS, CAPITALIZED, FIRST, LAST, DECIDED, COUNTS = 1, 2, 3, 4, 5, 6
+local TEXT, POST, ACCOUNT = 1, 2, 3
+-- A row's TRAIL tells when all of a rare word's posts are deleted. It lists the word's origins: examples without
+-- a text, which don't expire and have the index ORIGINS. One that stands for SEVERAL posts goes with its account.
+-- TRACED is how many posts the trail has covered.
+local SEVERAL = 1
+local POSTS, CAPITALIZED, FIRST, LAST, DECIDED, COUNTS, TRAIL, TRACED = 1, 2, 3, 4, 5, 6, 7, 8
 
 local format = tonumber(redis.call('HGET', META, 'format')) or FORMAT
 if format > FORMAT then
@@ -37,6 +46,49 @@ end
 local function examples_of(hash, key)
   local examples = unpacked(redis.call('HGET', hash, key))
   return examples and type(examples[1]) == 'table' and examples or {}
+end
+
+-- The `items` of these two are a word's examples or its origins.
+local function list(index, key, items)
+  for _, item in ipairs(items) do
+    for field = POST, #item do redis.call('ZADD', index, 0, item[field] .. key) end
+  end
+end
+
+local function unlist(index, key, items)
+  for _, item in ipairs(items) do
+    for field = POST, #item do redis.call('ZREM', index, item[field] .. key) end
+  end
+end
+
+-- A row that an earlier release wrote has no trail. Its examples tell what can be known.
+local function with_trail(key, row)
+  if not row or row[TRACED] then return row end
+  row[TRAIL] = {}
+  for hash in pairs(GENERATIONS) do
+    for _, example in ipairs(examples_of(hash, key)) do table.insert(row[TRAIL], {false, example[POST]}) end
+  end
+  row[TRACED] = #row[TRAIL]
+  list(ORIGINS, key, row[TRAIL])
+  return row
+end
+
+-- Adds a post to a word's trail, if the trail is whole and can hold it.
+local function trace(key, row, post, account)
+  if row[TRACED] < row[POSTS] then return end
+  if #row[TRAIL] < MAX_ORIGINS then
+    local origin = {false, post, account}
+    table.insert(row[TRAIL], origin)
+    list(ORIGINS, key, {origin})
+    row[TRACED] = row[TRACED] + 1
+    return
+  end
+  for _, origin in ipairs(row[TRAIL]) do
+    if account and origin[ACCOUNT] == account then
+      origin[SEVERAL], row[TRACED] = true, row[TRACED] + 1
+      return
+    end
+  end
 end
 
 -- Posts in each four-hour period of the last two days, newest first.
@@ -81,20 +133,26 @@ local function seen_before(fingerprint)
 end
 
 local function count(key, sightings)
-  local row = row_of(key) or {0, 0, now, now, false, {}}
+  local row = with_trail(key, row_of(key)) or {0, 0, now, now, false, {}, {}, 0}
   local examples = examples_of(EXAMPLES, key)
   local had = #examples
   row[COUNTS] = counts_now(row)
-  row[COUNTS][1] = row[COUNTS][1] + #sightings
-  row[POSTS], row[LAST] = row[POSTS] + #sightings, math.max(now, row[LAST])
+  row[COUNTS][1], row[LAST] = row[COUNTS][1] + #sightings, math.max(now, row[LAST])
   for _, sighting in ipairs(sightings) do
+    trace(key, row, sighting.post, sighting.account)
+    row[POSTS] = row[POSTS] + 1
     if sighting[2] then row[CAPITALIZED] = row[CAPITALIZED] + 1 end
     local wanted = args.example_seconds > 0 and #examples < MAX_EXAMPLES
     for _, example in ipairs(examples) do wanted = wanted and example[TEXT] ~= sighting[3] end
     if wanted then
-      table.insert(examples, {sighting[3], sighting.source})
-      redis.call('ZADD', SOURCES, 0, sighting.source .. key)
+      local example = {sighting[3], sighting.post, sighting.account}
+      table.insert(examples, example)
+      list(SOURCES, key, {example})
     end
+  end
+  if row[TRACED] < row[POSTS] then
+    unlist(ORIGINS, key, row[TRAIL])
+    row[TRAIL] = {}
   end
   redis.call('HSET', ROWS, key, cmsgpack.pack(row))
   if #examples > had then redis.call('HSET', EXAMPLES, key, cmsgpack.pack(examples)) end
@@ -103,27 +161,58 @@ local function count(key, sightings)
   if not row[DECIDED] then rank(key, row) end
 end
 
-local function evict()
-  local excess = math.min(redis.call('ZCARD', BY_WORTH) - args.capacity, 100000)
-  while excess > 0 do
-    local keys = redis.call('ZRANGE', BY_WORTH, 0, math.min(excess, 1000) - 1)
-    for _, set in ipairs({BY_WORTH, BY_POSTS, BY_GROWTH}) do redis.call('ZREM', set, unpack(keys)) end
-    for hash, sources in pairs(GENERATIONS) do
-      for _, key in ipairs(keys) do
-        for _, example in ipairs(examples_of(hash, key)) do redis.call('ZREM', sources, example[SOURCE] .. key) end
-      end
-    end
-    for _, hash in ipairs({ROWS, EXAMPLES, EXAMPLES_BEFORE}) do redis.call('HDEL', hash, unpack(keys)) end
-    excess = excess - #keys
+local function remove(keys)
+  for _, set in ipairs({BY_WORTH, BY_POSTS, BY_GROWTH}) do redis.call('ZREM', set, unpack(keys)) end
+  for _, key in ipairs(keys) do
+    local row = row_of(key)
+    unlist(ORIGINS, key, row and row[TRAIL] or {})
+    for hash, sources in pairs(GENERATIONS) do unlist(sources, key, examples_of(hash, key)) end
+  end
+  for _, hash in ipairs({ROWS, EXAMPLES, EXAMPLES_BEFORE}) do redis.call('HDEL', hash, unpack(keys)) end
+end
+
+-- The items that are not from `source`, which is a post or an account. `index` is brought into line.
+local function without(source, index, key, items)
+  local kept = {}
+  for _, item in ipairs(items) do
+    local doomed = item[ACCOUNT] == source or (item[POST] == source and item[SEVERAL] ~= true)
+    if doomed then unlist(index, key, {item}) else table.insert(kept, item) end
+  end
+  for _, item in ipairs(kept) do  -- It may share its account's entry with one that went.
+    if item[ACCOUNT] then redis.call('ZADD', index, 0, item[ACCOUNT] .. key) end
+  end
+  return kept
+end
+
+local function forget(source, key)
+  local row = with_trail(key, row_of(key))
+  for hash, sources in pairs(GENERATIONS) do
+    local kept = without(source, sources, key, examples_of(hash, key))
+    if #kept > 0 then redis.call('HSET', hash, key, cmsgpack.pack(kept)) else redis.call('HDEL', hash, key) end
+  end
+  if not row then return end
+  row[TRAIL] = without(source, ORIGINS, key, row[TRAIL])
+  redis.call('HSET', ROWS, key, cmsgpack.pack(row))
+  if #row[TRAIL] == 0 and row[TRACED] >= row[POSTS] then remove({key}) end
+end
+
+-- Redis may evict an index and keep its examples. No deletion could find those, so they go too.
+local function drop_unlisted_examples()
+  for hash, sources in pairs(GENERATIONS) do
+    local words = redis.call('HLEN', hash)
+    if words == 0 or redis.call('ZCARD', sources) < words then redis.call('UNLINK', hash, sources) end
   end
 end
+
+local function is_deleted(source) return source and redis.call('ZSCORE', DELETED, source) end
 
 -- Redis 7 can't expire a hash's fields, so examples go into two generations that expire whole.
 local function turn_examples_over()
   local left = redis.call('TTL', EXAMPLES)
   if left >= 0 and left < args.example_seconds / 2 then
+    redis.call('UNLINK', EXAMPLES_BEFORE, SOURCES_BEFORE)  -- RENAME would free them while everyone waits.
     redis.call('RENAME', EXAMPLES, EXAMPLES_BEFORE)
-    if redis.call('EXISTS', SOURCES) == 1 then redis.call('RENAME', SOURCES, SOURCES_BEFORE) end
+    redis.call('RENAME', SOURCES, SOURCES_BEFORE)
   end
 end
 
@@ -140,13 +229,15 @@ function operations.add()
   redis.call('HSET', META, 'format', FORMAT)
   for _, lang in ipairs(args.languages) do redis.call('HSET', META, 'lang:' .. lang, 1) end
   for _, filter in ipairs({SEEN, SEEN_BEFORE}) do redis.call('SETBIT', filter, SEEN_BITS, 0) end
+  drop_unlisted_examples()
   turn_examples_over()
   local words, fresh = {}, 0
   for index, post in ipairs(args.posts) do
-    if not seen_before(post[1]) then
+    local id, account = args.sources[index] or '', args.accounts[index] or nil
+    if not (is_deleted(id) or is_deleted(account) or seen_before(post[1])) then
       fresh = fresh + 1
       for _, sighting in ipairs(post[2]) do
-        sighting.source = args.sources[index] or ''
+        sighting.post, sighting.account = id, account
         words[sighting[1]] = words[sighting[1]] or {}
         table.insert(words[sighting[1]], sighting)
       end
@@ -154,7 +245,6 @@ function operations.add()
   end
   for key, sightings in pairs(words) do count(key, sightings) end
   limit_examples()
-  evict()
   if redis.call('HINCRBY', META, 'seen', fresh) >= SEEN_POSTS then
     redis.call('RENAME', SEEN, SEEN_BEFORE)
     redis.call('HSET', META, 'seen', 0)
@@ -162,20 +252,36 @@ function operations.add()
   return 'null'
 end
 
+-- Removes up to args.effort of the words worth least, and returns how many over args.keep are left.
+function operations.shrink()
+  local excess = math.max(0, redis.call('ZCARD', BY_WORTH) - args.keep)
+  local step = math.min(excess, args.effort)
+  if step > 0 then remove(redis.call('ZRANGE', BY_WORTH, 0, step - 1)) end
+  return tostring(excess - step)
+end
+
+-- Goes through up to args.effort words, and returns how many of args.sources it has finished.
+-- DELETED remembers them for a while, since another worker may still hold their posts.
 function operations.forget()
-  for hash, sources in pairs(GENERATIONS) do
-    for _, source in ipairs(args.sources) do
-      for _, entry in ipairs(redis.call('ZRANGEBYLEX', sources, '[' .. source, '(' .. source .. '\255')) do
-        local key, kept = entry:sub(#source + 1), {}
-        for _, example in ipairs(examples_of(hash, key)) do
-          if example[SOURCE] ~= source then table.insert(kept, example) end
-        end
-        if #kept > 0 then redis.call('HSET', hash, key, cmsgpack.pack(kept)) else redis.call('HDEL', hash, key) end
-        redis.call('ZREM', sources, entry)
+  redis.call('ZREMRANGEBYSCORE', DELETED, '-inf', now - DELETED_SECONDS)
+  redis.call('ZREMRANGEBYRANK', DELETED, 0, -MAX_DELETED - 1)
+  for _, source in ipairs(args.sources) do redis.call('ZADD', DELETED, now, source) end
+  redis.call('EXPIRE', DELETED, DELETED_SECONDS)
+  drop_unlisted_examples()
+  local effort, finished = args.effort, 0
+  for _, source in ipairs(args.sources) do
+    for _, index in ipairs({SOURCES, SOURCES_BEFORE, ORIGINS}) do
+      local entries = redis.call('ZRANGEBYLEX', index, '[' .. source, '(' .. source .. '\255', 'LIMIT', 0, effort)
+      for _, entry in ipairs(entries) do
+        forget(source, entry:sub(#source + 1))
+        redis.call('ZREM', index, entry)
       end
+      effort = effort - #entries
     end
+    if effort == 0 then break end
+    finished = finished + 1
   end
-  return 'null'
+  return tostring(finished)
 end
 
 function operations.size()
@@ -193,8 +299,9 @@ function operations.mark()
     local row = row_of(key)
     if row and row[DECIDED] ~= args.decided then
       row[DECIDED] = args.decided
+      unrank(key)
       redis.call('HSET', ROWS, key, cmsgpack.pack(row))
-      if args.decided then unrank(key) else rank(key, row) end
+      if not args.decided then rank(key, row) end
     end
   end
   return 'null'
@@ -204,7 +311,10 @@ local function shown(key, row)
   local recent, earlier = days(counts_now(row))
   local result = {key, row[POSTS], row[CAPITALIZED], recent, earlier, row[FIRST], row[LAST]}
   for _, hash in ipairs({EXAMPLES, EXAMPLES_BEFORE}) do
-    for _, example in ipairs(examples_of(hash, key)) do table.insert(result, example[TEXT]) end
+    for _, example in ipairs(examples_of(hash, key)) do
+      -- One that its index has lost may be a deleted post's.
+      if redis.call('ZSCORE', GENERATIONS[hash], example[POST] .. key) then table.insert(result, example[TEXT]) end
+    end
   end
   return cjson.encode(result)
 end
@@ -220,7 +330,7 @@ local function passes(row)
     and (args.case == 'any' or name_like == (args.case == 'capitalized'))
 end
 
--- Walks a ranking from args.start. It gives up after args.effort rows, so that no filter holds Redis for long.
+-- Walks a ranking from args.start. It stops after about args.effort rows; ten keys that don't match count as one.
 function operations.page()
   local ranking = args.sort == 'growth' and BY_GROWTH or BY_POSTS
   local stop = ranking == BY_POSTS and redis.call('ZCOUNT', ranking, args.min_posts, '+inf') or redis.call('ZCARD', ranking)
@@ -228,7 +338,7 @@ function operations.page()
   local find, prefix, search = string.find, args.prefix, args.search
   while position < stop and #rows < args.limit and effort > 0 do
     for _, key in ipairs(redis.call('ZREVRANGE', ranking, position, math.min(position + 1000, stop) - 1)) do
-      position = position + 1
+      position, effort = position + 1, effort - 0.1
       if find(key, search, 1, true) and find(key, prefix, 1, true) == 1
           and find(key, search, find(key, '\t', 1, true) or 1, true) then
         local row = row_of(key)

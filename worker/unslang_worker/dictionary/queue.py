@@ -1,22 +1,26 @@
 """The review queue in Redis: unknown words with their counts and examples. queue.lua does the work."""
 
+import logging
 import time
 from collections.abc import Callable, Sequence
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from unslang import Result
 from unslang.dictionary import fold
-from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
+from unslang_worker.dictionary.connection import Connection, RedisFullError, RedisUnavailableError
 from unslang_worker.dictionary.examples import digest, sighting
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.platforms import unescape
 
+log = logging.getLogger(__name__)
+
 Sort = Literal["posts", "growth"]
 Case = Literal["any", "lower", "capitalized"]
+_T = TypeVar("_T")
 
 _KEYS = (
     "meta",
@@ -30,8 +34,13 @@ _KEYS = (
     "examples-before",
     "sources",
     "sources-before",
+    "origins",
+    "deleted",
 )
-_ROWS_TRIED_A_PAGE = 10_000
+_WORDS_A_CALL = 500
+"""Redis serves nobody else during a call, so long work is done in parts of this size."""
+_CALLS_A_PAGE = 30
+_WORDS_KEPT_WHEN_FULL = 1_000
 _DAY = 86_400
 
 
@@ -75,23 +84,43 @@ class ReviewQueue:
         self._example_seconds = int(settings.example_days * _DAY)
         self._keys = [self.connection.key("queue", name) for name in _KEYS]
 
-    def add(self, results: Sequence[Result], ids: Sequence[str] = ()) -> None:
+    def add(
+        self, results: Sequence[Result], ids: Sequence[str] = (), accounts: Sequence[str | None] = ()
+    ) -> None:
         """Count the unknown words of `results`. A post counts once, so a retry is harmless.
 
-        `ids` name their posts, for `forget`.
+        `ids` and `accounts` name their posts and authors, as `forget` will be given them.
         """
-        self._call(
-            "add",
-            posts=[sighting(result) for result in results],
-            sources=[digest(id) for id in ids],
-            languages={result.lang for result in results},
-            capacity=self._capacity,
-            example_seconds=self._example_seconds,
-        )
+        arguments = {
+            "posts": [sighting(result) for result in results],
+            "sources": [digest(id) for id in ids],
+            "accounts": [digest(account) if account else False for account in accounts],
+            "languages": {result.lang for result in results},
+            "example_seconds": self._example_seconds,
+        }
+        self.making_room(lambda: self._call("add", **arguments))
+        self._shrink(self._capacity)
 
     def forget(self, ids: Sequence[str]) -> None:
-        """Remove the examples that these posts gave. Their words stay counted."""
-        self._call("forget", sources=[digest(id) for id in ids])
+        """Remove the examples of these posts and accounts, and the words that only they had."""
+        done = 0
+        while done < len(ids):
+            sources = [digest(id) for id in ids[done : done + _WORDS_A_CALL]]
+            done += self._call("forget", sources=sources)
+
+    def making_room(self, write: Callable[[], _T]) -> _T:
+        """Call `write`. While Redis is too full for it, give up a tenth of the words, those worth least."""
+        while True:
+            try:
+                return write()
+            except RedisFullError:
+                with self.connection.guarded() as client:
+                    words = client.zcard(self.connection.key("queue", "by-worth"))
+                keep = max(words * 9 // 10, min(self._capacity, _WORDS_KEPT_WHEN_FULL))
+                if keep >= words:
+                    raise
+                log.warning("Redis is at its maxmemory, so the review queue shrinks to %d words", keep)
+                self._shrink(keep)
 
     def size(self) -> tuple[int, int]:
         """How many words wait, and for how many seconds the oldest of the 20 most frequent has."""
@@ -99,19 +128,23 @@ class ReviewQueue:
         return words, age
 
     def page(self, where: QueueFilter, start: int = 0, limit: int = 50) -> QueuePage:
-        following, rows = self._call(
-            "page",
-            sort=where.sort,
-            prefix=f"{where.lang}\t" if where.lang else "",
-            search=fold(where.search),
-            min_posts=where.min_posts,
-            case=where.case,
-            since=self._clock() - _DAY if where.new else 0,
-            start=start,
-            limit=limit,
-            effort=max(limit, _ROWS_TRIED_A_PAGE),
-        )
-        return QueuePage([_row(*row) for row in rows], following)
+        rows: list[QueueRow] = []
+        for _ in range(_CALLS_A_PAGE):
+            start, found = self._call(
+                "page",
+                sort=where.sort,
+                prefix=f"{where.lang}\t" if where.lang else "",
+                search=fold(where.search),
+                min_posts=where.min_posts,
+                case=where.case,
+                since=self._clock() - _DAY if where.new else 0,
+                start=start,
+                limit=limit - len(rows),
+            )
+            rows += [_row(*row) for row in found]
+            if start is None or len(rows) == limit:
+                break
+        return QueuePage(rows, start)
 
     def row(self, lang: str, word: str) -> QueueRow | None:
         """A word's row, even if the word has been decided."""
@@ -120,8 +153,8 @@ class ReviewQueue:
 
     def mark(self, words: Sequence[tuple[str, str]], *, decided: bool) -> None:
         """Take (language, word) pairs out of the queue, or put them back with the counts that they had."""
-        for start in range(0, len(words), 5000):
-            keys = [f"{lang}\t{word}" for lang, word in words[start : start + 5000]]
+        for start in range(0, len(words), _WORDS_A_CALL):
+            keys = [f"{lang}\t{word}" for lang, word in words[start : start + _WORDS_A_CALL]]
             self._call("mark", keys=keys, decided=decided)
 
     def languages(self) -> list[str]:
@@ -134,7 +167,12 @@ class ReviewQueue:
         with self.connection.guarded() as client:
             client.unlink(*self._keys)
 
+    def _shrink(self, keep: int) -> None:
+        while self._call("shrink", keep=keep):
+            pass
+
     def _call(self, operation: str, **arguments: object) -> Any:
+        arguments["effort"] = _WORDS_A_CALL
         with self.connection.guarded():
             reply = self._script(self._keys, [operation, int(self._clock()), msgspec.json.encode(arguments)])
         try:

@@ -20,7 +20,7 @@ def synchronize(
     With `publish_empty`, a store without decisions tells an empty Redis so, and waiting workers start.
     """
     for _ in range(_ATTEMPTS):
-        version = _attempt(store, cache, queue, verify, publish_empty)
+        version = queue.making_room(lambda: _attempt(store, cache, queue, verify, publish_empty))
         if version is not None:
             return version
     raise RedisUnavailableError("the dictionary in Redis keeps changing under us; try again")
