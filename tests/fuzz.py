@@ -10,6 +10,7 @@ import os
 import sys
 import tempfile
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 try:
@@ -41,6 +42,10 @@ SEEDS = [
     b'{"event":"update","payload":"{\\"content\\":\\"<p>a&amp;b<br></p>\\",\\"reblog\\":null}"}',
     b'{"did":"d","kind":"commit","commit":{"operation":"delete","collection":"app.bsky.feed.post",'
     b'"rkey":"k","record":{"text":"a","langs":["en"]}}}\n{"delete":{"status":{"id":1.5}}}',
+    b'{"$type":"message","payload":{"did":"d","collection":"app.bsky.feed.post","record":{"text":"&lt;"}}}',
+    b'{"data":{"children":[{"data":{"body":"a","author":"b","replies":[{"title":"c","selftext":"d"}]}}]}}',
+    b'{"items":[{"snippet":{"textDisplay":"<b>a"},"replies":{"comments":[{"content":"b","deleted":true}]}}]}',
+    b'window.YTD.tweets.part0 = [{"tweet":{"full_text":"a"}},{"user_delete":{"id":1}}]',
     b'[\n {"text": "a", "x": NaN},\n {"text": "b"}\n]',
     b'\xef\xbb\xbfTitle\r\nid;text;lang\r\n1;"u ""r""\r\ngr8";en\r\n',
     b"lang,word,action,to\nen,'=a,replace,b\n*,c,name,\n",
@@ -84,9 +89,8 @@ def fuzz_file(pipeline, data, name, to):
         source = Source(file, name)
         converter = make_converter(source, pipeline, detect_format(name, source.head), to)
         converter.header()
-        for chunk in converter.chunks():
-            output, _, batch = converter.convert(chunk)
-            check_results(batch.results)
+        for output, part, _, _ in chain.from_iterable(map(converter.convert, converter.chunks())):
+            check_results(part.results)
             for record in output.splitlines() if to == "jsonl" else ():
                 check_record(record)
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unslang import MAX_TEXT_LENGTH, Decision, Dictionary
+from unslang import MAX_TEXT_LENGTH, Decision, Dictionary, apply_edits
 from unslang_worker.pipeline import Pipeline
-from unslang_worker.posts import MAX_MESSAGE_BYTES
+from unslang_worker.posts import MAX_JSON_OBJECTS, MAX_MESSAGE_BYTES
 from unslang_worker.text_settings import TextSettings
 
 SCHEMA = json.loads(files("unslang_worker").joinpath("record.schema.json").read_text())
@@ -85,6 +85,7 @@ BAD_MESSAGES = {
     "a page with one bad post": (b'{"data": [{"text": "secret"}, {"id": 2}]}', "no-text"),
     "deep": (b'{"text": "secret", "x": ' + b"[" * 100_000 + b"]" * 100_000 + b"}", "too-deep"),
     "long": (b'{"text": "' + b"a" * (MAX_TEXT_LENGTH + 1) + b'"}', "too-long"),
+    "many": (b'{"text": "secret", "x": [' + b"{}," * MAX_JSON_OBJECTS + b"{}]}", "too-large"),
     "large": (b'{"text": "secret", "x": "' + b"a" * MAX_MESSAGE_BYTES + b'"}', "too-large"),
 }
 
@@ -99,8 +100,8 @@ def test_a_bad_message_is_rejected_alone_and_is_not_quoted(process, name):
 
 
 def test_a_wrong_text_field_is_told_what_fields_there_are(process):
-    detail = process(b'{"id": 1, "body": "hi"}').rejections[0].detail
-    assert "'body'" in detail
+    detail = process(b'{"id": 1, "body": "hi", "%b": ""}' % (name := "é" * 50).encode()).rejections[0].detail
+    assert f"'body', '{name}'" in detail
     assert "--text-field" in detail
 
 
@@ -108,6 +109,37 @@ def test_settings_name_nested_text_and_id_fields(process):
     message = b'{"key": 9, "id": 1, "text": "no", "payload": {"body": "u r gr8"}}'
     (record,) = records(process(message, text_field="payload.body", id_field="key"))
     assert (record["id"], record["normalized"]) == ("9", "you are great")
+
+
+def test_a_deletion_is_one_whichever_fields_the_settings_name(process):
+    messages = b'{"key": 9, "id": 1, "body": "x", "deleted": true}', b'{"key": 8, "deleted": true}'
+    batch = process(*messages, text_field="body", id_field="key")
+    assert (batch.posts, batch.deleted) == ([], ["9", "8"])
+
+
+@pytest.mark.parametrize(
+    ("message", "normalized"),
+    [
+        ({"text": "u r gr8 &lt; me"}, "you are great < me"),
+        ({"content": "<p>u r gr8 &amp;lt; &lt; me</p>"}, "you are great &lt; < me"),
+        ({"did": "d", "commit": {"record": {"text": "u r gr8 &lt; me"}}}, "you are great &lt; me"),
+    ],
+)
+def test_an_escape_is_undone_only_where_the_platform_made_it(process, message, normalized):
+    (result,) = process(json.dumps(message).encode()).results
+    assert result.normalized == apply_edits(result.text, result.edits) == normalized
+
+
+def test_a_batch_gives_the_same_records_in_parts_and_keeps_no_mass_of_edits(process, monkeypatch):
+    messages = [json.dumps({"id": id, "text": "u r gr8 " * 20}).encode() for id in range(5)] + [None]
+    whole = process(*messages)
+    monkeypatch.setattr("unslang_worker.pipeline._PART_SIZE", 400)
+    monkeypatch.setattr("unslang_worker.pipeline._MOST_EDITS_KEPT", 10)
+    parted = process(*messages)
+    assert parted.records == whole.records
+    kept, made = ([edit for result in batch.results for edit in result.edits] for batch in (parted, whole))
+    assert [edit.rule for edit in kept] == [edit.rule for edit in made]
+    assert len(set(map(id, kept))) < 5
 
 
 def test_plain_text_messages_are_never_read_as_json(process):
@@ -157,7 +189,8 @@ def test_the_schema_refuses_other_records(process, change):
 
 KEYS = st.sampled_from(
     "id id_str text full_text extended_tweet retweeted_status referenced_tweets type data includes tweets"  # noqa: SIM905
-    " content reblog account did kind commit record langs collection delete status event payload lang".split()
+    " content reblog account did kind commit record langs collection delete status event payload lang"
+    " $type deleted body author title selftext replies children items snippet note_post spoiler_text".split()
 )
 LEAVES = st.none() | st.integers() | st.floats() | st.text(st.characters(), max_size=8)
 VALUES = st.recursive(

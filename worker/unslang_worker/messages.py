@@ -2,16 +2,28 @@
 
 import codecs
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
 from msgspec import Raw
 
 from unslang import MAX_TEXT_LENGTH
-from unslang_worker import platforms
-from unslang_worker.platforms import Fields, KnownFields, as_id, dig, included_by, includes, own_id
-from unslang_worker.posts import MAX_MESSAGE_BYTES, TOO_DEEP, TOO_LARGE, Deletion, Post, UnusableMessage
+from unslang_worker import pages, platforms
+from unslang_worker.fields import Fields, as_id, as_string, dig, own_id
+from unslang_worker.notices import find_deletion, is_other_event, means_deleted
+from unslang_worker.pages import Included
+from unslang_worker.platforms import KnownFields
+from unslang_worker.posts import (
+    MAX_JSON_OBJECTS,
+    MAX_MESSAGE_BYTES,
+    TOO_DEEP,
+    TOO_LARGE,
+    Deletion,
+    Post,
+    UnusableMessage,
+)
+from unslang_worker.printing import quoted_names
 from unslang_worker.records import to_json
 
 _SIMPLE_FIELDS: dict[str, Any] = {
@@ -26,7 +38,7 @@ _Simple = msgspec.defstruct("_Simple", _SIMPLE_FIELDS.values(), kw_only=True, gc
 _decode_simple = msgspec.json.Decoder(_Simple).decode
 _decode_known = msgspec.json.Decoder(KnownFields).decode
 _decode_whole = msgspec.json.Decoder().decode
-_PAGE_FIELDS = ("data", "statuses", "results", "posts", "tweets")
+_ROOM_FOR_NAMES = 600
 _MAX_PAGE_GROWTH = 4 * MAX_MESSAGE_BYTES
 
 
@@ -69,7 +81,9 @@ class MessageReader:
                 message.decode()  # msgspec doesn't check the strings that it skips.
         except (ValueError, RecursionError):
             return None
-        post = platforms.find_post(fields)
+        if "deleted" in fields and means_deleted(fields["deleted"]):
+            return None
+        post = platforms.find_post(fields, {})
         if post:
             post.source = Raw(message)
         return post
@@ -91,78 +105,74 @@ class MessageReader:
         return found
 
     def _read_value(self, value: Any, source: Raw) -> list[Post | Deletion]:
-        if type(value) is list:
-            return self._read_page(value, {}, source)
-        if type(value) is not dict:
+        """Each post keeps its own part of a page: a hundred copies of the whole would swamp the topic."""
+        if type(value) not in (dict, list):
             raise UnusableMessage("no-text", "not a JSON object; for bare texts, set --plain-text")
-        if item := self._find(value, {}):
-            item.source = source
-            return [item]
-        if any(type(each) is dict and platforms.is_notice(each) for each in (value, value.get("data"))):
-            return []
-        for name in _PAGE_FIELDS:
-            if type(value.get(name)) is list:
-                return self._read_page(value[name], value, source)
-        raise UnusableMessage("no-text", self._no_text(value))
-
-    def _find(self, fields: Fields, tweets: dict[str, Fields]) -> Post | Deletion | None:
-        """The one post or deletion in an object, or in the envelope that a platform puts around it."""
-        if item := self._find_bare(fields, tweets):
-            return item
-        inner = fields.get("data") or fields.get("tweet")
-        if fields.get("event") in ("update", "status.update"):
-            # Mastodon's stream holds the status as JSON inside a string.
-            inner = fields.get("payload")
-            if type(inner) is str:
-                inner = _parse(inner.encode(errors="backslashreplace"), inner)[0]
-        return self._find_bare(inner, includes(fields)["tweets"]) if type(inner) is dict else None
-
-    def _find_bare(self, fields: Fields, tweets: dict[str, Fields]) -> Post | Deletion | None:
-        if self._text_field:
-            text = _field(fields, self._text_field)
-            lang = fields.get("lang")
-            post = (
-                Post(own_id(fields), text, lang if type(lang) is str else None) if type(text) is str else None
-            )
-        else:
-            post = platforms.find_post(fields, tweets)
-        if post and self._id_field:
-            post.id = as_id(_field(fields, self._id_field))
-        return post or platforms.find_deletion(fields)
-
-    def _read_page(self, members: list[Any], page: Fields, source: Raw) -> list[Post | Deletion]:
-        """Each post keeps its own part of the page: a hundred copies of the whole would swamp the topic."""
-        included = includes(page)
-        found = []
+        found = list(self._walk(value, {}))
         size = 0
-        for number, fields in enumerate(members, 1):
-            if type(fields) is not dict:
-                raise UnusableMessage("no-text", f"item {number} of the page is not a JSON object")
-            item = self._find(fields, included["tweets"])
-            if item is None:
-                if platforms.is_notice(fields):
-                    continue
-                raise UnusableMessage("no-text", f"item {number} of the page: {self._no_text(fields)}")
-            if len(members) == 1:
-                item.source = source
-            elif "includes" in page:
-                item.source = Raw(to_json({"data": fields, "includes": included_by(fields, included)}))
-            else:
-                item.source = Raw(to_json(fields))
+        for item, fields, included in found:
+            own = {"data": fields, "includes": pages.included_by(fields, included)} if included else fields
+            item.source = source if len(found) == 1 else Raw(to_json(own))
             size += len(item.source)
             if size > _MAX_PAGE_GROWTH:
                 raise UnusableMessage(
                     "too-large", f"the page's posts come to over {_MAX_PAGE_GROWTH >> 20} MiB"
                 )
-            found.append(item)
-        return found
+        return [item for item, _, _ in found]
+
+    def _walk(self, value: Any, included: Included) -> Iterator[tuple[Post | Deletion, Fields, Included]]:
+        """Each post and deletion in an object or an array, with its own object and its page's extras."""
+        inner: Fields = {}
+        if type(value) is dict:
+            item = self._find(value, included)
+            if item is None and (inner := _unwrap(value)):
+                item = self._find(inner, pages.includes(value))
+            if item:
+                yield item, value, included
+                return
+            if is_other_event(value) or is_other_event(inner):
+                return
+        members = pages.members(value)
+        if members is None:
+            comment = inner or value
+            post = None if self._text_field else platforms.find_collected_post(comment)
+            if post is None:
+                raise UnusableMessage("no-text", self._no_text(value))
+            members = pages.take_replies(comment)
+            yield self._identified(post, comment), value, included
+        included = pages.includes(value)
+        for number, member in enumerate(members, 1):
+            if type(member) is not dict:
+                raise UnusableMessage("no-text", f"item {number} of the page is not a JSON object")
+            try:
+                yield from self._walk(member, included)
+            except UnusableMessage as error:
+                raise UnusableMessage(error.reason, f"item {number} of the page: {error.detail}") from None
+
+    def _find(self, fields: Fields, included: Included) -> Post | Deletion | None:
+        """The one post or deletion in an object."""
+        if self._text_field:
+            text = as_string(_field(fields, self._text_field))
+            post = None if text is None else Post(own_id(fields), text, as_string(fields.get("lang")))
+        else:
+            post = platforms.find_post(fields, included)
+        if means_deleted(fields.get("deleted")):
+            return self._identified(
+                Deletion(post.id if post else own_id(fields) or own_id(_unwrap(fields))), fields
+            )
+        return self._identified(post, fields) if post else find_deletion(fields)
+
+    def _identified(self, item: Post | Deletion, fields: Fields) -> Post | Deletion:
+        if self._id_field:
+            item.id = as_id(_field(fields, self._id_field))
+        return item
 
     def _no_text(self, fields: Fields) -> str:
         wanted = self._text_field or "text"
         if wanted in fields:
-            return f"the field {wanted!a} is not a string"
-        names = ", ".join(ascii(name[:30]) for name in list(fields)[:12]) or "none"
-        return f"no field {wanted!a} (the fields are {names}); name the text's with --text-field"
+            return f"the field {wanted!r} is not a string"
+        names = quoted_names(list(fields), _ROOM_FOR_NAMES)
+        return f"no field {wanted!r} (the fields are {names}); name the text's with --text-field"
 
 
 def decode_text(message: bytes) -> str:
@@ -184,8 +194,25 @@ def check_length(text: str) -> None:
         )
 
 
+def check_objects(message: bytes) -> None:
+    """Raise `UnusableMessage` for JSON that would take too much memory to decode."""
+    if len(message) > MAX_JSON_OBJECTS and message.count(b"{") + message.count(b"[") > MAX_JSON_OBJECTS:
+        raise UnusableMessage("too-large", f"over {MAX_JSON_OBJECTS:,} objects and arrays; send it in parts")
+
+
+def _unwrap(envelope: Fields) -> Fields:
+    """The object inside a platform's envelope. Empty if this is none."""
+    inner = envelope.get("data") or envelope.get("tweet")
+    if envelope.get("$type") == "message" or envelope.get("event") in ("update", "status.update"):
+        inner = envelope.get("payload")
+        if type(inner) is str:  # Mastodon's stream holds the status as JSON inside a string.
+            inner = _parse(inner.encode(errors="backslashreplace"), inner)[0]
+    return inner if type(inner) is dict else {}
+
+
 def _parse(message: bytes, text: str) -> tuple[Any, Raw]:
     """A message's value, and the message as valid JSON."""
+    check_objects(message)
     try:
         return _decode_whole(message), Raw(message)
     except msgspec.DecodeError:

@@ -1,13 +1,17 @@
 """The one batch function behind Kafka, files and HTTP: messages in, records out."""
 
-from collections.abc import Callable, Sequence
-from itertools import repeat
+import sys
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate, repeat
 
 from msgspec import Struct
 
-from unslang import Dictionary, Normalizer, Result
+from unslang import MAX_TEXT_LENGTH, Dictionary, Edit, Normalizer, Result, apply_edits
 from unslang_worker.messages import MessageReader
 from unslang_worker.native_script import native_forms
+from unslang_worker.platforms import HTML_ESCAPE
 from unslang_worker.posts import Deletion, Post, Rejection, Skip, UnusableMessage
 from unslang_worker.records import DeletionRecord, Record, deletion_record, encode_record, post_record
 from unslang_worker.text_settings import TextSettings, build_normalizer, combine
@@ -15,17 +19,39 @@ from unslang_worker.text_settings import TextSettings, build_normalizer, combine
 Item = Post | Deletion | None
 """What becomes one record. None is a tombstone."""
 
+_PART_SIZE = 2 * MAX_TEXT_LENGTH
+"""The characters of text in one part: some 2,500 tweets, or one post of the greatest length."""
+_ITEM_SIZE = 40
+"""What an item counts for besides its text, so that a part of empty posts is bounded too."""
+_MOST_EDITS_KEPT = 20_000
+"""Several times what a part of real posts has."""
+
+
+class Part(Struct):
+    """Some consecutive items of a batch, from the one at `start`, and a result for each that is a post."""
+
+    start: int
+    items: Sequence[Item]
+    posts: list[Post]
+    results: list[Result]
+
+    @property
+    def deleted(self) -> list[str]:
+        return [item.id for item in self.items if type(item) is Deletion]
+
 
 class Batch(Struct):
     """What became of some messages. Each one's index is in exactly one of origins, skips and rejections."""
 
+    items: list[Item] = []
+    """In the input's order."""
     records: list[bytes | None] = []
-    """In the input's order. None is a tombstone."""
+    """One for each of `items`. None is a tombstone."""
     origins: list[int] = []
     """For each record, the index of its message. A page gives several records."""
     posts: list[Post] = []
     results: list[Result] = []
-    """One for each of `posts`."""
+    """One for each of `posts`. Count their edits, but take the edits themselves from the records."""
     deleted: list[str] = []
     """The id of each post that a deletion notice names, or `account:ID` for all of an account's."""
     tombstones: int = 0
@@ -55,22 +81,23 @@ class Pipeline:
 
     def process(self, messages: Sequence[bytes | None], place: Callable[[int], str]) -> Batch:
         """Turn messages into records. `place(index)` names a post that has no id."""
-        batch = Batch()
-        items = self.read(messages, place, batch)
-        self.normalize(batch)
-        batch.records = [None if each is None else encode_record(each) for each in self.records(items, batch)]
+        batch = self.read(messages, place)
+        for part in self.normalize(batch.items):
+            batch.records += [None if each is None else encode_record(each) for each in self.records(part)]
+            batch.results += part.results
         return batch
 
-    def read(self, messages: Sequence[bytes | None], place: Callable[[int], str], batch: Batch) -> list[Item]:
-        """The first step of `process`: fills in all of `batch` but its results and records."""
+    def read(
+        self, messages: Sequence[bytes | None], place: Callable[[int], str], most: int = sys.maxsize
+    ) -> Batch:
+        """The first step: all of a batch but its results and records. It may stop past `most` items."""
         if (posts := self._reader.read_simple(messages)) is not None:
             for index, post in enumerate(posts):
                 if not post.id:
                     post.id = place(index)
-            batch.posts, batch.origins = posts, list(range(len(posts)))
-            return list(posts)
-        items: list[Item] = []
-        origins = batch.origins
+            return Batch(items=list(posts), origins=list(range(len(posts))), posts=posts)
+        batch = Batch()
+        items, origins = batch.items, batch.origins
         read_common = self._reader.read_common
         for index, message in enumerate(messages):
             if message and (common := read_common(message)) is not None:
@@ -88,25 +115,44 @@ class Pipeline:
                     item.id = item.id or (place(index) if len(found) == 1 else f"{place(index)}.{number}")
                     items.append(item)
                     origins.append(index)
+                if len(items) > most:
+                    break
         batch.posts = [item for item in items if type(item) is Post]
         batch.deleted = [item.id for item in items if type(item) is Deletion]
-        return items
+        return batch
 
-    def normalize(self, batch: Batch) -> None:
-        """The second step: a result for each of the batch's posts."""
-        posts = batch.posts
-        batch.results = self.normalizer.normalize_many([p.text for p in posts], [p.lang for p in posts])
+    def normalize(self, items: Sequence[Item]) -> Iterator[Part]:
+        """The second step, in parts, since results can take seventy times the memory of their texts.
 
-    def records(self, items: Sequence[Item], batch: Batch) -> list[Record | DeletionRecord | None]:
+        Use a part before asking for the next: if it has very many edits, they then lose all but their rule.
+        """
+        sizes = [len(item.text) + _ITEM_SIZE if type(item) is Post else _ITEM_SIZE for item in items]
+        ends = list(accumulate(sizes, initial=0))
+        start = 0
+        while start < len(items):
+            end = bisect_right(ends, ends[start] + _PART_SIZE) - 1
+            own = items[start:end]
+            posts = [item for item in own if type(item) is Post]
+            results = self.normalizer.normalize_many([p.text for p in posts], [p.lang for p in posts])
+            for post, result in zip(posts, results, strict=True):
+                if post.as_typed and "&" in post.text:
+                    _keep_typed_escapes(result)
+            yield Part(start, own, posts, results)
+            if sum([len(result.edits) for result in results]) > _MOST_EDITS_KEPT:
+                for result in results:
+                    result.edits = [_rule_only(edit.rule) for edit in result.edits]
+            start = end
+
+    def records(self, part: Part) -> list[Record | DeletionRecord | None]:
         """The last step: a record for each item."""
         keep = self.settings.keep_post
-        results = iter(batch.results)
-        natives = iter(native_forms(batch.results)) if self.settings.native_script else repeat(None)
+        results = iter(part.results)
+        natives = iter(native_forms(part.results)) if self.settings.native_script else repeat(None)
         return [
             post_record(item.id, next(results), item.source if keep else None, next(natives))
             if isinstance(item, Post)
             else (None if item is None else deletion_record(item, item.source if keep else None))
-            for item in items
+            for item in part.items
         ]
 
     def _read_uncommon(self, message: bytes, index: int, batch: Batch) -> list[Post | Deletion]:
@@ -121,3 +167,19 @@ class Pipeline:
         if not found:
             batch.skips.append(Skip(index, "not-a-post"))
         return found
+
+
+def _keep_typed_escapes(result: Result) -> None:
+    """Take back the edits that read an author's own `&lt;` as an escape."""
+    result.edits = [
+        edit
+        for edit in result.edits
+        if edit.rule in ("mask", "strip") or not HTML_ESCAPE.search(result.text, edit.start, edit.end)
+    ]
+    result.normalized = apply_edits(result.text, result.edits)
+
+
+@cache
+def _rule_only(rule: str) -> Edit:
+    """Stands for every edit of a rule, which is enough to count them."""
+    return Edit(0, 0, "", rule, 0.0)

@@ -1,16 +1,12 @@
-"""Where each platform keeps a post's text, id and language.
-
-Everything here takes decoded JSON of any shape: a field of an unexpected type counts as absent.
-A post's id is empty where the message gives none.
-"""
+"""Where each platform keeps a post's text, id, language and author. An id that is not given is empty."""
 
 import html
 import re
 from typing import Any, TypedDict
 
-from unslang_worker.posts import Deletion, Post
-
-Fields = dict[str, Any]
+from unslang_worker.fields import Fields, as_id, as_list, as_string, dig, own_id
+from unslang_worker.pages import Included, included_post, references
+from unslang_worker.posts import Post
 
 
 class _Identified(TypedDict, total=False):
@@ -26,48 +22,39 @@ class _Repeated(_Identified, total=False):
     full_text: Any
     extended_tweet: Any
     note_tweet: Any
+    note_post: Any
     content: Any
+    spoiler_text: Any
     language: Any
 
 
 class KnownFields(_Repeated, total=False):
-    """The fields that `find_post` reads. Decoding skips the others, which are most of a tweet."""
+    """The fields that `find_post` reads, and `deleted`. Decoding skips the others, most of a tweet."""
 
+    deleted: Any
     lang: Any
     retweeted_status: _Repeated | None
     referenced_tweets: Any
+    referenced_posts: Any
     reblog: _Repeated | None
     did: Any
     commit: Any
 
 
+BLUESKY_POST = "app.bsky.feed.post"
+HTML_ESCAPE = re.compile(r"&#?\w{1,32};")
+
 _LINE_BREAK = re.compile(r"<br\s*/?>|</li>", re.IGNORECASE)
 _BLOCK_END = re.compile(r"</(?:p|blockquote|pre|h[1-6])>", re.IGNORECASE)
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
-_ESCAPE = re.compile(r"&#?\w{1,32};")
 _MASTODON_FIELDS = frozenset({"account", "reblog", "spoiler_text", "visibility", "media_attachments"})
-_TWITTER_NOTICES = frozenset(
-    {"limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning", "friends", "info"}
-    | {"delete", "user_delete", "user_undelete", "user_protect", "user_unprotect", "user_suspend"}
-    | {"user_unsuspend", "user_profile_modification", "withheld", "drop", "undrop", "tweet_edit"}
+_REDDIT_FIELDS = frozenset(
+    {"selftext", "subreddit", "parent_id", "link_id", "permalink", "created_utc", "author", "score"}
 )
-_EVENTS = frozenset(
-    {"favorite", "unfavorite", "follow", "unfollow", "block", "unblock", "user_update", "quoted_tweet"}
-    | {"notification", "notifications_merged", "filters_changed", "conversation", "encrypted_message"}
-    | {"announcement", "announcement.reaction", "announcement.delete"}
-)
-_POST_REMOVALS = ("delete", "drop", "withheld", "status_withheld")
-_ACCOUNT_REMOVALS = ("user_delete", "user_protect", "user_suspend", "user_withheld")
-_BLUESKY_OUTAGES = ("desynchronized", "throttled")
-"""An account is inactive for these because of its server, and nobody has asked for its posts to go."""
-_BLUESKY_POST = "app.bsky.feed.post"
 
 
-def find_post(fields: Fields, included: dict[str, Fields] | None = None) -> Post | None:
-    """The post in a plain object, a tweet, a status or a Jetstream event.
-
-    `included` holds the tweets that came with a Twitter v2 response, by id.
-    """
+def find_post(fields: Fields, included: Included) -> Post | None:
+    """The post in a plain object, a tweet, a status or a Jetstream event."""
     text = _tweet_text(fields)
     if text is None or "content" in fields:
         post = _mastodon(fields) or _bluesky(fields)
@@ -76,153 +63,115 @@ def find_post(fields: Fields, included: dict[str, Fields] | None = None) -> Post
     original, shown = None, fields
     # A retweet's own text is cut short, whatever `truncated` says.
     if repeated := fields.get("retweeted_status") or (
-        "referenced_tweets" in fields and _retweeted(fields, included or {})
+        ("referenced_tweets" in fields or "referenced_posts" in fields) and _retweeted(fields, included)
     ):
         text, original, shown = _tweet_text(repeated) or text, own_id(repeated) or None, repeated
     account = own_id(dig(shown, "user")) or as_id(dig(shown, "author_id"))
-    return Post(own_id(fields), text, _string(fields.get("lang")), original, None, account or None)
+    return Post(own_id(fields), text, as_string(fields.get("lang")), original, None, account or None)
 
 
-def find_deletion(fields: Fields) -> Deletion | None:
-    """The notice that a post or an account must go, in any platform's form or in our own."""
-    if account := _removed_account(fields):
-        return Deletion(f"account:{account}", account=account)
-    if dig(fields, "commit", "operation") == "delete":
-        deleted = _bluesky_id(fields)
-    elif fields.get("event") == "delete":
-        deleted = as_id(fields.get("payload"))
-    elif fields.get("deleted") is True or fields.get("action") == "delete":
-        deleted = own_id(fields)
-    else:
-        deleted = _twitter_subject(fields, _POST_REMOVALS, ("status", "tweet", "post"))
-    return Deletion(deleted) if deleted else None
+def find_collected_post(fields: Fields) -> Post | None:
+    """The post in what snscrape, Reddit or YouTube gives. Rule out a page first: it may use these names."""
+    return _youtube(fields) or _reddit(fields) or _snscrape(fields)
 
 
-def is_notice(fields: Fields) -> bool:
-    """Whether this is one of the things besides posts that a platform's stream carries."""
-    if "did" in fields and "kind" in fields:
-        return _string(dig(fields, "commit", "collection")) != _BLUESKY_POST
-    return (
-        (len(fields.keys() - {"timestamp_ms"}) == 1 and not _TWITTER_NOTICES.isdisjoint(fields))
-        or _string(fields.get("event")) in _EVENTS
-        or dig(fields, "meta", "result_count") == 0
-        or ("errors" in fields and fields.keys() <= {"errors", "meta", "__twarc"})
-    )
+def bluesky_commit(event: Fields) -> Any:
+    """Jetstream's older events nest the commit, and its current ones are the commit."""
+    return event.get("commit", event if "did" in event else None)
 
 
-def includes(page: Fields) -> dict[str, dict[str, Fields]]:
-    """What a Twitter v2 response includes beside its posts, by kind and then by key."""
-    return {
-        kind: {
-            as_id(dig(item, "media_key")) or own_id(item): item
-            for item in _items(dig(page, "includes", kind))
-        }
-        for kind in ("tweets", "users", "media", "polls", "places")
-    }
-
-
-def included_by(tweet: Fields, included: dict[str, dict[str, Fields]]) -> dict[str, list[Fields]]:
-    """The included things that `tweet` refers to, itself or through a tweet that it quotes or repeats."""
-    keys = [own_id(reference) for reference in _items(tweet.get("referenced_tweets"))]
-    for each in (tweet, *(included["tweets"].get(key) for key in dict.fromkeys(keys))):
-        keys += [dig(each, "author_id"), dig(each, "in_reply_to_user_id"), dig(each, "geo", "place_id")]
-        keys += _items(dig(each, "attachments", "media_keys")) + _items(dig(each, "attachments", "poll_ids"))
-        keys += [own_id(mention) for mention in _items(dig(each, "entities", "mentions"))]
-    wanted = dict.fromkeys(filter(None, map(as_id, keys)))
-    found = {kind: [things[key] for key in wanted if key in things] for kind, things in included.items()}
-    return {kind: things for kind, things in found.items() if things}
+def bluesky_id(event: Fields) -> str:
+    commit = bluesky_commit(event)
+    did, key = as_string(event.get("did")), as_string(dig(commit, "rkey"))
+    is_post = dig(commit, "collection") == BLUESKY_POST
+    return f"at://{did}/{BLUESKY_POST}/{key}" if did and key and is_post else ""
 
 
 def unescape(text: str) -> str:
     """Only closed HTML escapes: `html.unescape` alone would make a symbol of the `&copy` in a URL's query."""
-    return _ESCAPE.sub(lambda escape: html.unescape(escape[0]), text)
-
-
-def dig(value: Any, *path: str) -> Any:
-    """The value at `path` in nested objects, or None."""
-    for key in path:
-        if type(value) is not dict:
-            return None
-        value = value.get(key)
-    return value
-
-
-def as_id(value: Any) -> str:
-    """An id as a string; empty for anything that is not a string or a number."""
-    return str(value) if type(value) in (str, int, float) else ""
-
-
-def own_id(fields: Any) -> str:
-    """Prefers `id_str`: JavaScript tools round Twitter's numeric `id` as they pass it on."""
-    return as_id(fields.get("id_str") or fields.get("id")) if type(fields) is dict else ""
-
-
-def _items(value: Any) -> list[Any]:
-    """`value` if it is a list, or else no items."""
-    return value if type(value) is list else []
-
-
-def _string(value: Any) -> str | None:
-    return value if type(value) is str else None
+    return HTML_ESCAPE.sub(lambda escape: html.unescape(escape[0]), text)
 
 
 def _tweet_text(tweet: Any) -> str | None:
     if type(tweet) is not dict:
         return None
-    return _string(
+    return as_string(
         ("extended_tweet" in tweet and dig(tweet, "extended_tweet", "full_text"))
+        or ("note_post" in tweet and dig(tweet, "note_post", "text"))
         or ("note_tweet" in tweet and dig(tweet, "note_tweet", "text"))
         or tweet.get("full_text")
         or tweet.get("text", tweet.get("full_text"))
     )
 
 
-def _retweeted(tweet: Fields, included: dict[str, Fields]) -> Any:
-    for reference in _items(tweet.get("referenced_tweets")):
-        if dig(reference, "type") == "retweeted":
+def _retweeted(tweet: Fields, included: Included) -> Any:
+    for reference in references(tweet):
+        if dig(reference, "type") in ("retweeted", "reposted"):
             # twarc's flattened files keep the original in the reference itself.
-            return included.get(own_id(reference), reference)
+            return included_post(included, own_id(reference)) or reference
     return None
-
-
-def _removed_account(fields: Fields) -> str:
-    if dig(fields, "account", "active") is False and "did" in fields:
-        return "" if dig(fields, "account", "status") in _BLUESKY_OUTAGES else as_id(fields["did"])
-    return _twitter_subject(fields, _ACCOUNT_REMOVALS, ("user",))
-
-
-def _twitter_subject(fields: Fields, events: tuple[str, ...], subjects: tuple[str, ...]) -> str:
-    """The id in one of these compliance events: under one of `subjects` or, in v1.1, in the event itself."""
-    for name in events:
-        if type(event := fields.get(name)) is dict:
-            return own_id(next((event[subject] for subject in subjects if subject in event), event))
-    return ""
 
 
 def _mastodon(status: Fields) -> Post | None:
     boosted = status.get("reblog")
     shown = boosted if type(boosted) is dict else status
-    content = _string(shown.get("content"))
-    if content is None or (not content.startswith("<p") and _MASTODON_FIELDS.isdisjoint(status)):
+    content, warning = as_string(shown.get("content")), as_string(shown.get("spoiler_text"))
+    if not warning and (
+        content is None or (not content.startswith("<p") and _MASTODON_FIELDS.isdisjoint(status))
+    ):
         return None
-    if shown is status and _string(status.get("text")):
+    if shown is status and as_string(status.get("text")):
         return None  # Someone has already turned the HTML into text.
-    text = _TAG.sub("", _BLOCK_END.sub("\n\n", _LINE_BREAK.sub("\n", content))).strip()
-    lang, account = _string(shown.get("language")), own_id(shown.get("account"))
-    return Post(own_id(status), unescape(text), lang, own_id(boosted) or None, account=account or None)
+    text = _paragraphs(warning, _from_html(content or ""))
+    lang, account = as_string(shown.get("language")), own_id(shown.get("account"))
+    return Post(own_id(status), text, lang, own_id(boosted) or None, account=account or None, as_typed=True)
 
 
 def _bluesky(event: Fields) -> Post | None:
-    record = dig(event, "commit", "record")
-    text = _string(dig(record, "text"))
-    if text is None or dig(event, "commit", "collection") not in (_BLUESKY_POST, None):
+    commit = bluesky_commit(event)
+    text = as_string(dig(commit, "record", "text"))
+    if text is None or commit.get("collection") not in (BLUESKY_POST, None):
         return None
-    langs = _items(record.get("langs"))
-    lang = _string(langs[0]) if len(langs) == 1 else None
-    return Post(_bluesky_id(event), text, lang, account=_string(event.get("did")))
+    if commit.get("operation") == "delete":
+        return None
+    langs = as_list(commit["record"].get("langs"))
+    lang = as_string(langs[0]) if len(langs) == 1 else None
+    return Post(bluesky_id(event), text, lang, account=as_string(event.get("did")), as_typed=True)
 
 
-def _bluesky_id(event: Fields) -> str:
-    did, key = _string(event.get("did")), _string(dig(event, "commit", "rkey"))
-    is_post = dig(event, "commit", "collection") == _BLUESKY_POST
-    return f"at://{did}/{_BLUESKY_POST}/{key}" if did and key and is_post else ""
+def _youtube(item: Fields) -> Post | None:
+    comment = dig(item, "snippet", "topLevelComment") or item
+    text, shown = (as_string(dig(comment, "snippet", name)) for name in ("textOriginal", "textDisplay"))
+    if text is None and shown is not None:
+        text = _from_html(shown)
+    account = as_string(dig(comment, "snippet", "authorChannelId", "value"))
+    return (
+        None if text is None else Post(own_id(comment) or own_id(item), text, account=account, as_typed=True)
+    )
+
+
+def _reddit(thing: Fields) -> Post | None:
+    title, body = as_string(thing.get("title")), as_string(thing.get("selftext") or thing.get("body"))
+    is_submission = title is not None and ("selftext" in thing or "subreddit" in thing)
+    # Without Reddit's other fields, a `body` is as likely to be a request's or a mail's.
+    if not is_submission and (body is None or _REDDIT_FIELDS.isdisjoint(thing)):
+        return None
+    return Post(own_id(thing), _paragraphs(title, body), account=as_string(thing.get("author_fullname")))
+
+
+def _snscrape(tweet: Fields) -> Post | None:
+    repeated = tweet.get("retweetedTweet")
+    shown = repeated if type(repeated) is dict else tweet
+    text = as_string(shown.get("rawContent", shown.get("content")))
+    if text is None:
+        return None
+    lang, account = as_string(tweet.get("lang")), own_id(shown.get("user"))
+    return Post(own_id(tweet), text, lang, own_id(repeated) or None, account=account or None)
+
+
+def _from_html(markup: str) -> str:
+    return unescape(_TAG.sub("", _BLOCK_END.sub("\n\n", _LINE_BREAK.sub("\n", markup))).strip())
+
+
+def _paragraphs(*texts: str | None) -> str:
+    return "\n\n".join(filter(None, texts))

@@ -7,6 +7,9 @@ from msgspec import Raw, Struct
 MAX_MESSAGE_BYTES = 16 * 2**20
 """Several times Twitter's largest page, of 500 posts with every expansion."""
 
+MAX_JSON_OBJECTS = 250_000
+"""Objects and arrays in one message. Decoded, a tiny one takes twenty times its size."""
+
 TOO_LARGE = f"larger than the limit of {MAX_MESSAGE_BYTES >> 20} MiB"
 TOO_DEEP = "the JSON is nested too deeply"
 
@@ -30,6 +33,8 @@ class Post(Struct, gc=False):
     """The JSON that the record passes on as `post`."""
     account: str | None = None
     """The author's id on the platform; for a retweet or a boost, that of the original's author."""
+    as_typed: bool = False
+    """The platform escapes nothing, so an `&lt;` in the text is what its author typed."""
 
 
 class Deletion(Struct, gc=False):
@@ -39,6 +44,11 @@ class Deletion(Struct, gc=False):
     source: Raw | None = None
     account: str | None = None
     """Set when a whole account goes. `id` is then `account:ID`."""
+
+
+def account_id(account: str) -> str:
+    """The id of the deletion that removes all of an account's posts."""
+    return f"account:{account}"
 
 
 class Skip(Struct, frozen=True, gc=False):

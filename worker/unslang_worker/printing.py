@@ -18,6 +18,17 @@ def printable(text: str) -> str:
     )
 
 
+def quoted_names(names: Sequence[str], room: int) -> str:
+    """As many as fit in `room` characters. Each is whole, so that it can be pasted into a command."""
+    shown = []
+    for name in names:
+        if len(quoted := repr(name)) <= room:
+            shown.append(quoted)
+            room -= len(quoted) + 2
+    left = len(names) - len(shown)
+    return ", ".join(shown + [f"{left:,} more"] * (left > 0)) or "none"
+
+
 def table(rows: Sequence[Sequence[str]]) -> str:
     """Aligned columns. A cell that is too wide pushes on the rest of its own row only."""
     rows = [[printable(cell) for cell in row] for row in rows]

@@ -7,6 +7,7 @@ Each part of the worker declares its settings as a frozen dataclass of `setting(
 import argparse
 import dataclasses
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
@@ -24,6 +25,9 @@ GROUPS = (
     "unslang_worker.web.settings:WebSettings",
 )
 """One TOML file serves every command, so a key is wrong only if no group has it."""
+
+_PATHS = ("config", "packs", "enchant", "store")
+"""The settings that name files or folders, besides those that end in `_file` or `_files`."""
 
 
 def setting(default: Any, help: str, *, secret: bool = False, flag: str | None = None) -> Any:
@@ -52,14 +56,7 @@ def add_flags(parser: argparse.ArgumentParser, *groups: Any) -> None:
 
 def load(group: type[Group], args: argparse.Namespace) -> Group:
     """Build `group` from the first source that gives each setting. Raises `OptionError`."""
-    environment = {
-        name.removeprefix("UNSLANG_").lower(): value
-        for name, value in os.environ.items()
-        if name.startswith("UNSLANG_") and value
-    }
-    flags = {name: value for name, value in vars(args).items() if value is not None}
-    config = flags.get("config") or environment.get("config")
-    sources = (flags, environment, _read_config(config) if config else {})
+    sources = _sources(args)
     types = get_type_hints(group)
     values = {}
     for field in dataclasses.fields(group):  # type: ignore[arg-type]
@@ -73,6 +70,26 @@ def load(group: type[Group], args: argparse.Namespace) -> Group:
             values[field.name] = _convert(field, types[field.name], value)
             break
     return group(**values)
+
+
+def named_paths(args: argparse.Namespace) -> Iterator[str]:
+    """Every file and folder that a setting names, and the file of settings itself."""
+    for source in _sources(args) if "config" in args else ():  # Not every command takes settings.
+        for name, value in source.items():
+            if name in _PATHS or name.endswith(("_file", "_files")):
+                yield from map(str, value) if isinstance(value, list) else [str(value), *_split(str(value))]
+
+
+def _sources(args: argparse.Namespace) -> tuple[dict[str, Any], ...]:
+    """Flags, variables and the file of settings."""
+    environment = {
+        name.removeprefix("UNSLANG_").lower(): value
+        for name, value in os.environ.items()
+        if name.startswith("UNSLANG_") and value
+    }
+    flags = {name: value for name, value in vars(args).items() if value is not None}
+    config = flags.get("config") or environment.get("config")
+    return flags, environment, _read_config(config) if config else {}
 
 
 def _flag_style(kind: Any, flag: str) -> dict[str, Any]:

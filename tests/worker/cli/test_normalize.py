@@ -19,6 +19,7 @@ EXPECTED = [("1380242611781386245", "you are great"), ("2", "thank you, café")]
 FIRST, SECOND = (json.dumps(post, ensure_ascii=False) for post in POSTS)
 ID = POSTS[0]["id"]
 CSV = f'id,text\n{ID},u r gr8\n2,"thank you, café"\n'
+PHOTOS = "id,type,caption\n17,photo,u r gr8\n18,text,thx ppl\n19,photo,c u\n"
 
 
 class Run(NamedTuple):
@@ -57,7 +58,12 @@ SAVED = {
     "indented.JSON": json.dumps(POSTS, indent=2).replace("\n", "\r\n"),
     "objects.json": "\n".join(json.dumps(post, indent=2) for post in POSTS),
     "wrapped.json": json.dumps({"posts": POSTS}, indent=2),
+    "tweets.js": "window.YTD.tweets.part0 = " + json.dumps([{"tweet": post} for post in POSTS], indent=2),
+    "2013_01.js": f"Grailbird.data.tweets_2013_01 = \n [ {FIRST}, {SECOND} ];",
     "clean.csv": CSV,
+    "described.csv": CSV.replace("id,text", "tweet_id,Text Tweet"),
+    "described": CSV.replace("id,text", "Id,cleanComment"),
+    "dated.csv": f"Tweets, March\nSaved,2024-03-01\n\n{CSV}",
     "packed.csv.gz": gzip.compress(CSV.encode()),
     "unnamed": CSV,
     "mac.csv": CSV.replace("\n", "\r"),
@@ -123,11 +129,65 @@ def test_a_table_without_a_header_is_read_by_column_number(normalize):
         ("1,hello\n2,there\n1,2\n", ["--text-field", "2"], ["hello", "there", "2"]),
         ("Tweet\ndate,text\ntoday,hello\n", [], ["hello"]),
         ("tweet\nnice, post\ntweet\n", [], ["nice, post", "tweet"]),
+        ("Tweets\nSentiment,Text Tweet\ngood,hi\n", [], ["hi"]),
+        ("Tweets, March\ntext,label\nhi,good\n", [], ["hi"]),
+        (",text\n0,hi\n1,there\n", [], ["hi", "there"]),
+        ("text,2019,2020\nhi there,1,2\n", [], ["hi there"]),
+        ("retweet_count,Tweet URL,context,tweet_content\n1,x.com/1,a,hi\n", [], ["hi"]),
+        (PHOTOS, ["--text-field", "caption"], ["u r gr8", "thx ppl", "c u"]),
+        (PHOTOS, ["--text-field", "3"], ["u r gr8", "thx ppl", "c u"]),
+        ("no,isi\n1,hi\n", ["--text-field", "2"], ["hi"]),
+        ("18,text,thx ppl\n19,photo,c u\n", ["--text-field", "3"], ["thx ppl", "c u"]),
+        ("text,thx\nphoto,c u\n", ["--text-field", "2"], ["thx", "c u"]),
+        ("NA,hi\n2,there\n", ["--text-field", "2"], ["hi", "there"]),
     ],
 )
 def test_neither_a_row_nor_a_title_is_taken_for_the_header(normalize, content, flags, texts):
     run = normalize("posts.csv", content, "--to", "jsonl", *flags)
     assert [json.loads(line)["text"] for line in run.out.splitlines()] == texts
+
+
+@pytest.mark.parametrize(
+    ("content", "flags"),
+    [
+        (PHOTOS, []),
+        (PHOTOS, ["--text-field", "text"]),
+        (PHOTOS.replace("\n", "\n\n"), []),
+        ("kind,caption\nphoto,hi\ncomment,yo\n", []),
+        ("18,text,thx ppl\n19,photo,c u\n", []),
+        ("text,thx ppl\nphoto,c u\n", []),
+        ("good,nice tweet\nbad,no way\n", []),
+        ("caption\nhi\ntext\nbye\n", []),
+        ("text me later\nc u\n", []),
+        ("Tweets\nid,caption\n1,hi\n2,yo\n", []),
+        ("tweet_id,tweet_type,caption\n1,photo,hi\n", []),
+        ("raw_text,clean_text\nHi!,hi\n", []),
+    ],
+)
+def test_a_table_with_no_sure_text_column_is_refused(normalize, content, flags):
+    run = normalize("posts.csv", content, *flags)
+    assert (run.status, run.out) == (2, "")
+    assert "--text-field" in run.err
+
+
+def test_a_name_in_the_list_of_columns_can_be_pasted_back(normalize):
+    name = "Qu'a écrit la personne interrogée"
+    content = "a," * 20 + f"{name}\n" + "1," * 20 + "u r gr8\n"
+    assert name in normalize("posts.csv", content).err
+    assert normalize("posts.csv", content, "--text-field", name, "--to", "text").out == "you are great\n"
+
+
+def test_a_row_marked_deleted_is_no_live_post(normalize):
+    content = "id,deleted,text\n1,TRUE,u r gr8\n2,,u r gr8\n"
+    records = map(json.loads, normalize("posts.csv", content, "--to", "jsonl").out.splitlines())
+    assert [(each["id"], "deleted" in each) for each in records] == [("1", True), ("2", False)]
+    assert [row[3] for row in normalize("posts.csv", content).rows()] == ["normalized", "", "you are great"]
+
+
+def test_a_table_that_is_normalized_in_parts_keeps_its_rows_together(normalize, monkeypatch):
+    whole = normalize("posts.csv", CSV)
+    monkeypatch.setattr(pipeline, "_PART_SIZE", 60)
+    assert normalize("posts.csv", CSV) == whole
 
 
 def test_commas_in_a_table_of_one_column_are_text(normalize):

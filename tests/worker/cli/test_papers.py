@@ -110,6 +110,14 @@ def test_digest_reads_each_format_and_gives_ids(unslang, name, content, ids):
     assert (status, [topic["ids"] for topic in json.loads(out)["topics"]]) == (0, [ids])
 
 
+def test_digest_leaves_out_a_removed_accounts_posts_and_a_deleted_posts_retweets(unslang):
+    messages = [{"id": id, "text": POST, "user": {"id": 70 + id}} for id in range(1, 5)]
+    messages += [{"id": 5, "text": "RT", "retweeted_status": {"id": 9, "text": POST}}]
+    messages += [{"user_delete": {"id": 72}}, {"id": 9, "deleted": True}]
+    out = unslang("digest --json", "".join(json.dumps(each) + "\n" for each in messages), "posts.jsonl")[1]
+    assert [topic["ids"] for topic in json.loads(out)["topics"]] == [["1", "3", "4"]]
+
+
 def test_digest_shows_a_post_without_obeying_its_control_characters(unslang):
     _, out, _ = unslang("digest", f"{POST} \x1b[2J\n" * 4)
     assert "4 posts (100.0%), 1 distinct" in out

@@ -59,6 +59,7 @@ def test_bad_requests_get_a_status_and_a_reason(http):
         ("POST", "/v1/normalize", {"posts": [{"text": "hi"}, {"text": 7}]}, 422, "posts[1]"),
         ("POST", "/v1/normalize", {"posts": [{"text": "a" * (MAX_TEXT_LENGTH + 1)}]}, 413, "posts[0]"),
         ("POST", "/v1/normalize", {"posts": [{"text": ""}] * (MAX_POSTS + 1)}, 413, "in parts"),
+        ("POST", "/v1/normalize", {"posts": [{"data": [{"text": ""}] * 5001}] * 2}, 413, "inside pages"),
         ("PUT", entry, {"action": "replace"}, 422, "replacement"),
         ("PUT", entry, {"action": "delete"}, 422, "action"),
         ("PUT", entry, {"action": "word", "too": "x"}, 422, "too"),

@@ -8,6 +8,7 @@ from typing import get_args
 from unslang import ANY_LANGUAGE, Decision
 from unslang.dictionary import Action, fold
 from unslang.errors import OptionError, UnslangError
+from unslang_worker.cli.outputs import refuse_other_formats, refuse_overwriting
 from unslang_worker.dictionary import terminal
 from unslang_worker.dictionary.connection import NoRedisError
 from unslang_worker.dictionary.decisions import Decisions, open_decisions
@@ -134,6 +135,7 @@ def _remove(args: argparse.Namespace, decisions: Decisions) -> int:
 
 
 def _import(args: argparse.Namespace, decisions: Decisions) -> int:
+    refuse_overwriting(args, ["-"], [args.file])
     piped = args.file == "-"
     name = "standard input" if piped else Path(args.file).name.encode(errors="replace").decode()
     data = sys.stdin.buffer.read() if piped else Path(args.file).read_bytes()
@@ -153,13 +155,15 @@ def _import(args: argparse.Namespace, decisions: Decisions) -> int:
 
 
 def _export(args: argparse.Namespace, decisions: Decisions) -> int:
-    data = exported(decisions.store.dictionary())
-    if args.file in (None, "-"):
+    data, output = exported(decisions.store.dictionary()), args.file or "-"
+    # While the store is open, SQLite keeps its latest changes in files beside it.
+    store = [f"{decisions.store.path.resolve()}{suffix}" for suffix in ("", "-wal", "-shm")]
+    refuse_overwriting(args, [output], store)
+    refuse_other_formats(output, "name the output .csv", also=(".json", ".jsonl", ".ndjson", ".tsv"))
+    if output == "-":
         sys.stdout.buffer.write(data)
-    elif Path(args.file).resolve() == decisions.store.path.resolve():
-        raise OptionError(f"{args.file} is the store itself; export to another file")
     else:
-        Path(args.file).write_bytes(data)
+        Path(output).write_bytes(data)
     return 0
 
 

@@ -6,7 +6,9 @@ import re
 import shutil
 import sys
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -21,7 +23,9 @@ from unslang_worker.cli.lines import EXIT_STATUS, add_input, open_input, report
 from unslang_worker.files.converters import make_converter
 from unslang_worker.files.formats import detect_format
 from unslang_worker.files.summary import plural
+from unslang_worker.messages import MessageReader
 from unslang_worker.pipeline import Pipeline
+from unslang_worker.posts import Post, UnusableMessage, account_id
 from unslang_worker.printing import printable
 from unslang_worker.records import SCHEMA_VERSION, to_json
 from unslang_worker.settings import add_flags, load
@@ -35,6 +39,31 @@ _LONGEST_EXAMPLE = 280
 
 class _Record(Result, kw_only=True):
     id: str
+
+
+class _Collector:
+    """Feeds a digester, and leaves out what goes with a deletion: a post's retweets, an account's posts."""
+
+    def __init__(self) -> None:
+        self._digester = Digester()
+        self._goes_with: defaultdict[str, list[str]] = defaultdict(list)
+        self._deleted: set[str] = set()
+
+    def add(self, id: str, result: Result, post: Post | None) -> None:
+        self._digester.add(id, result)
+        if post and post.original:
+            self._goes_with[post.original].append(id)
+        if post and post.account:
+            self._goes_with[account_id(post.account)].append(id)
+
+    def delete(self, id: str) -> None:
+        self._deleted.add(id)
+
+    def digest(self, topics: int) -> Digest:
+        for deleted in self._deleted:
+            for id in (deleted, *self._goes_with[deleted]):
+                self._digester.delete(id)
+        return self._digester.digest(topics)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -65,9 +94,9 @@ def run(args: argparse.Namespace) -> int:
     if args.since and args.file:
         raise OptionError("--since reads the output topic; give either that or a file")
     collect_garbage_rarely()
-    digester = Digester()
-    bad = _read_topic(args, digester) if args.since else _read_file(args, digester)
-    digest = digester.digest(args.topics)
+    collector = _Collector()
+    bad = _read_topic(args, collector) if args.since else _read_file(args, collector)
+    digest = collector.digest(args.topics)
     if args.json:
         sys.stdout.buffer.write(to_json(digest) + b"\n")
     else:
@@ -126,7 +155,7 @@ def parse_time(text: str, now: datetime) -> datetime:
         raise OptionError(f"{text!r} is not a time; try 30m, 6h, 2d or 2026-03-01T09:00Z") from None
 
 
-def _read_file(args: argparse.Namespace, digester: Digester) -> int:
+def _read_file(args: argparse.Namespace, collector: _Collector) -> int:
     settings = replace(load(TextSettings, args), keep_post=False, native_script=False)
     bad = 0
     with open_input(args) as source:
@@ -135,16 +164,16 @@ def _read_file(args: argparse.Namespace, digester: Digester) -> int:
         )
         converter = make_converter(source, Pipeline(settings), format, "jsonl")
         for chunk in converter.chunks():
-            _, problems, batch = converter.convert(chunk)
-            for post, result in zip(batch.posts, batch.results, strict=True):
-                digester.add(post.id, result)
-            for id in batch.deleted:
-                digester.delete(id)
-            bad += report(source, problems)
+            for _, part, problems, _ in converter.convert(chunk):
+                for post, result in zip(part.posts, part.results, strict=True):
+                    collector.add(post.id, result, post)
+                for id in part.deleted:
+                    collector.delete(id)
+                bad += report(source, problems)
     return bad
 
 
-def _read_topic(args: argparse.Namespace, digester: Digester) -> int:
+def _read_topic(args: argparse.Namespace, collector: _Collector) -> int:
     from unslang_worker.stream.window import read_window
 
     settings, now = load(StreamSettings, args), datetime.now(UTC)
@@ -155,9 +184,9 @@ def _read_topic(args: argparse.Namespace, digester: Digester) -> int:
     for message in read_window(settings, since, until):
         try:
             if message.value is not None:
-                _add_record(message.value, digester)
+                _add_record(message.value, collector)
             elif message.key:
-                digester.delete(message.key.decode(errors="replace"))
+                collector.delete(message.key.decode(errors="replace"))
         except (ValueError, LookupError, TypeError, RecursionError):
             bad += 1
     if bad:
@@ -166,12 +195,19 @@ def _read_topic(args: argparse.Namespace, digester: Digester) -> int:
     return bad
 
 
-def _add_record(record: bytes, digester: Digester) -> None:
+def _add_record(record: bytes, collector: _Collector) -> None:
     fields = json.loads(record)  # Unlike msgspec, this takes the lone surrogate of a cut-off emoji.
     if fields["schema"] != SCHEMA_VERSION:
         raise ValueError(fields["schema"])
     if fields.get("deleted"):
-        digester.delete(fields["id"])
+        collector.delete(fields["id"])
     else:
-        post = msgspec.convert(fields, _Record)
-        digester.add(post.id, post)
+        result = msgspec.convert(fields, _Record)
+        collector.add(result.id, result, _post_in(fields.get("post")))
+
+
+def _post_in(message: object) -> Post | None:
+    """The post in a record's copy of its message, which alone says who wrote it."""
+    with suppress(UnusableMessage):
+        return next((each for each in MessageReader().read(to_json(message)) if isinstance(each, Post)), None)
+    return None

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from unslang import Normalizer
 from unslang.errors import OptionError
-from unslang.pack import read_manifest
+from unslang.pack import SHIPPED, read_manifest
 from unslang.training.corpora import read_corpus, read_pairs
 from unslang.training.evaluation import Report, word_errors_removed
+from unslang_worker.cli.outputs import refuse_overwriting
 from unslang_worker.printing import printable
 from unslang_worker.settings import add_flags, load
 from unslang_worker.text_settings import TextSettings, build_normalizer
@@ -33,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    refuse_overwriting(args, ["-"], [args.file, SHIPPED])
     settings = load(TextSettings, args)
     lang = settings.lang or (read_manifest(Path(settings.packs[-1])).lang if settings.packs else "en")
     normalizer = build_normalizer(dataclasses.replace(settings, lang=lang))

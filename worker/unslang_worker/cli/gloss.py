@@ -44,4 +44,4 @@ def run(args: argparse.Namespace) -> int:
     def gloss(texts: list[str]) -> list[str]:
         return [to_json(each).decode() if args.json else each.gloss for each in glosser.gloss_many(texts)]
 
-    return convert_lines(args, gloss)
+    return convert_lines(args, gloss, [*args.bilingual, args.model])

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from unslang.errors import OptionError
+from unslang.pack import SHIPPED
+from unslang_worker.cli.outputs import refuse_overwriting
 from unslang_worker.files.chunks import Problem, describe_problems, line_chunks
 from unslang_worker.files.converters import decode_lines
 from unslang_worker.files.source import Source
@@ -22,8 +24,10 @@ def add_input(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def open_input(args: argparse.Namespace) -> Iterator[Source]:
+def open_input(args: argparse.Namespace, also_reads: Sequence[str | None] = ()) -> Iterator[Source]:
+    """Refuses to start if standard output goes to the input, or to any other file that the command reads."""
     named = args.file not in (None, "-")
+    refuse_overwriting(args, ["-"], [args.file or "-", SHIPPED, *also_reads])
     if named and " " in args.file and not os.path.exists(args.file):
         raise OptionError(f"there is no file {args.file!r}; to give a text itself, pipe it to standard input")
     with open(args.file if named else 0, "rb", closefd=named) as file:
@@ -32,10 +36,12 @@ def open_input(args: argparse.Namespace) -> Iterator[Source]:
         yield Source(file, args.file if named else "standard input", args.encoding)
 
 
-def convert_lines(args: argparse.Namespace, convert: Callable[[list[str]], list[str]]) -> int:
+def convert_lines(
+    args: argparse.Namespace, convert: Callable[[list[str]], list[str]], also_reads: Sequence[str | None]
+) -> int:
     """Write a line for each line as soon as it has come. A bad one is reported, and is read as empty."""
     bad = 0
-    with open_input(args) as source:
+    with open_input(args, also_reads=also_reads) as source:
         for chunk in line_chunks(source.blocks()):
             problems: list[Problem] = []
             sys.stdout.buffer.write(one_line_each(convert(decode_lines(chunk, problems))))

@@ -49,11 +49,13 @@ def main(argv: list[str] | None = None) -> int:
         return 2
 
     from unslang import UnslangError
+    from unslang_worker.cli.outputs import refuse_overwriting
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A word that the locale can't show must not end a command whose change is already saved.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        refuse_overwriting(args, ["-"])
         status: int = module.run(args)
         sys.stdout.flush()
     except BrokenPipeError:

@@ -2,20 +2,21 @@
 
 import argparse
 import codecs
-import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import BinaryIO, get_args
 
 from unslang.errors import OptionError, UnslangError
+from unslang.pack import SHIPPED
 from unslang_worker.cli.garbage import collect_garbage_rarely, never_free
 from unslang_worker.cli.lines import EXIT_STATUS, add_input, open_input
+from unslang_worker.cli.outputs import refuse_other_formats, refuse_overwriting
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.files.converters import make_converter
 from unslang_worker.files.formats import Format, detect_format, output_format
 from unslang_worker.files.job import Job
-from unslang_worker.pipeline import Batch, Pipeline
+from unslang_worker.pipeline import Part, Pipeline
 from unslang_worker.settings import add_flags, load
 from unslang_worker.text_settings import TextSettings
 
@@ -55,6 +56,11 @@ def run(args: argparse.Namespace) -> int:
     settings = load(TextSettings, args)
     if args.processes is not None and args.processes < 1:
         raise OptionError("--processes takes 1 or more")
+    output_name = args.output or "-"
+    refuse_overwriting(args, [output_name], [args.file or "-", SHIPPED])
+    refuse_other_formats(
+        output_name, "name the output .csv, which spreadsheets open, or .tsv, .jsonl or .txt"
+    )
     collect_garbage_rarely()
     with ExitStack() as stack:
         pipeline = Pipeline(settings)
@@ -65,12 +71,12 @@ def run(args: argparse.Namespace) -> int:
         )
         if observe and format == "norm":
             raise OptionError("--feed-queue needs posts, and a .norm file has only tokens")
-        to = args.to or output_format(args.output or "", format)
+        to = args.to or output_format(output_name, format)
         if args.native_script and to not in ("json", "jsonl"):
             raise OptionError("--native-script adds a field to records; write them with --to jsonl")
         converter = make_converter(source, pipeline, format, to, args.escape_formulas)
         never_free(converter)
-        output = stack.enter_context(_create(args.output, source.file))
+        output = stack.enter_context(_create(output_name))
         # Excel takes a table without this mark for one in the machine's old code page.
         if args.output and source.has_bom and to in ("csv", "tsv"):
             output.write(codecs.BOM_UTF8)
@@ -86,21 +92,15 @@ def run(args: argparse.Namespace) -> int:
         return 1 if job.run(output) else 0
 
 
-def _create(path: str | None, input: BinaryIO) -> BinaryIO:
-    if path is None or path == "-":
+def _create(path: str) -> BinaryIO:
+    if path == "-":
         # Under PYTHONUNBUFFERED, `sys.stdout.buffer` is a raw file, which may write less than it is given.
         return open(sys.stdout.fileno(), "wb", closefd=False)
-    if os.path.isfile(path) and os.path.samestat(os.stat(path), os.fstat(input.fileno())):
-        raise OptionError(f"{path} is the input, which writing would destroy; choose another name")
-    if path.endswith(".gz"):
-        raise OptionError("the output is not compressed; pipe it through gzip")
     return open(path, "wb")
 
 
-def _connect(
-    args: argparse.Namespace, pipeline: Pipeline, stack: ExitStack
-) -> Callable[[Batch], None] | None:
-    """Apply the live dictionary and start the feeder, as asked. Returns what feeds a batch to the queue."""
+def _connect(args: argparse.Namespace, pipeline: Pipeline, stack: ExitStack) -> Callable[[Part], None] | None:
+    """Apply the live dictionary and start the feeder, as asked. Returns what feeds posts to the queue."""
     from unslang_worker.dictionary.cache import check_redis
     from unslang_worker.dictionary.feeder import QueueFeeder
     from unslang_worker.dictionary.live import LiveDictionary
@@ -125,4 +125,4 @@ def _connect(
             )
 
     stack.callback(close)
-    return lambda batch: feeder.feed(batch.results, batch.posts, batch.deleted, wait=True)
+    return lambda part: feeder.feed(part.results, part.posts, part.deleted, wait=True)

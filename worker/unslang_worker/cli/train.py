@@ -7,11 +7,14 @@ import sys
 import time
 from pathlib import Path
 
+import msgspec
+
 from unslang.dictionary import ANY_LANGUAGE, Action, Decision
 from unslang.errors import OptionError
 from unslang.lexicon import Form, Label
 from unslang.pack import SHIPPED, load_pack, shipped_languages
 from unslang.training.recipe import Recipe, read_recipe
+from unslang_worker.cli.outputs import refuse_overwriting
 from unslang_worker.files.entries import read_entries, to_dictionary
 
 _SOURCES = {
@@ -25,6 +28,7 @@ _SOURCES = {
 }
 """The flags that add to a recipe's field of the same name."""
 _LABELS: dict[Action, Label] = {"word": "word", "name": "name", "term": "name", "ignore": "slang"}
+_PACK_FILES = ("words.txt", "*.json", "*.npy")
 _SURE = 30
 """A reviewer's replacement counts as this many uses in a corpus."""
 
@@ -64,12 +68,15 @@ def run(args: argparse.Namespace) -> int:
     def progress(step: str) -> None:
         print(f"{time.monotonic() - started:4.0f} s  {step}", file=sys.stderr)
 
-    base = None
-    if args.extend:
-        base = load_pack(SHIPPED / args.extend if args.extend in shipped_languages() else Path(args.extend))
+    extended = SHIPPED / args.extend if args.extend in shipped_languages() else args.extend
+    base = load_pack(Path(extended)) if extended else None
     recipe = _recipe(args, base.manifest.lang if base else None)
     if args.out.exists() and not (args.out / "pack.json").exists() and any(args.out.iterdir()):
         raise OptionError(f"{args.out} holds other files; give an empty folder, or a pack to replace")
+    replaced = [path for pattern in _PACK_FILES for path in args.out.glob(pattern)]
+    lists = [each for each in msgspec.structs.astuple(recipe) if isinstance(each, list)]
+    read = [name for names in (*lists, args.decisions) for name in names if isinstance(name, str)]
+    refuse_overwriting(args, ["-", *replaced], [*read, args.recipe, extended])
     progress("reading the files")
     sources = Sources(recipe, _decided(args.decisions, recipe.lang))
     pack = extend(base, sources) if base else Trainer(sources, progress).train(sources.posts)

@@ -11,6 +11,7 @@ from unslang.transliteration import LANGUAGES, MAX_SPELLINGS, Transliterator
 from unslang.transliteration import model as models
 from unslang.transliteration.transliterator import check_limit, rewrite
 from unslang_worker.cli.lines import EXIT_STATUS, add_input, convert_lines
+from unslang_worker.cli.outputs import refuse_overwriting
 from unslang_worker.records import to_json
 
 
@@ -66,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
             for text, words in lines
         ]
 
-    return convert_lines(args, convert)
+    return convert_lines(args, convert, [args.model])
 
 
 def _train(args: argparse.Namespace) -> int:
@@ -79,6 +80,9 @@ def _train(args: argparse.Namespace) -> int:
         raise OptionError("--words needs --from-scratch: adapting keeps the model's knowledge of spelling")
     if args.epochs is not None and args.epochs < 1:
         raise OptionError("--epochs takes 1 or more")
+    adapted = None if args.from_scratch else args.model or models.SHIPPED
+    replaced = [args.out / "model.json", *args.out.glob("*.npz")]
+    refuse_overwriting(args, ["-", *replaced], [*args.train, *args.words, *args.hold_out, adapted])
     held = {word for path in args.hold_out for word in read_words(path)}
     pairs = [pair for path in args.train for pair in read_pairs(path, plain=args.from_scratch)]
     pairs = [pair for pair in pairs if (pair.lang, pair.sounds) not in held]

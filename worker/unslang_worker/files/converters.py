@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,8 +17,9 @@ from unslang_worker.files.source import InputError, Source
 from unslang_worker.files.tables import find_layout, table_chunks
 from unslang_worker.files.writers import TableWriter, join_lines, one_line_each
 from unslang_worker.messages import check_length, decode_text
-from unslang_worker.pipeline import Batch, Item, Pipeline
-from unslang_worker.posts import Post, UnusableMessage
+from unslang_worker.notices import means_deleted
+from unslang_worker.pipeline import Batch, Part, Pipeline
+from unslang_worker.posts import Deletion, Post, UnusableMessage
 from unslang_worker.records import encode_lines, to_json
 
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
@@ -27,11 +28,12 @@ _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d", re.IGNORECASE)
 
 
 class Converted(NamedTuple):
-    """A chunk's output, the lines that gave none, and its posts with their results."""
+    """Some of a chunk's output, with its posts and their results; or the lines that gave none."""
 
-    output: bytes
-    problems: list[Problem]
-    batch: Batch
+    output: bytes = b""
+    part: Part = Part(0, [], [], [])
+    problems: Sequence[Problem] = ()
+    other_events: int = 0
 
 
 class Converter:
@@ -55,32 +57,31 @@ class Converter:
             return document_chunks(self._source.pieces())
         return line_chunks(self._source.blocks())
 
-    def convert(self, chunk: Chunk) -> Converted:
+    def convert(self, chunk: Chunk) -> Iterator[Converted]:
         """Depends on nothing but the chunk, so that any process may do it."""
-        batch = Batch()
         problems = list(chunk.problems)
-        items = self._read(chunk, batch, problems)
-        self._pipeline.normalize(batch)
-        return Converted(self._write(chunk, items, batch), sorted(problems), batch)
+        batch = self._read(chunk, problems)
+        for part in self._pipeline.normalize(batch.items):
+            yield Converted(self._write(chunk, batch, part), part)
+        other_events = sum(skip.reason == "not-a-post" for skip in batch.skips)
+        yield Converted(problems=sorted(problems), other_events=other_events)
 
-    def _read(self, chunk: Chunk, batch: Batch, problems: list[Problem]) -> list[Item]:
-        items = self._pipeline.read(chunk.items, lambda index: str(chunk.places[index]), batch)
+    def _read(self, chunk: Chunk, problems: list[Problem]) -> Batch:
+        batch = self._pipeline.read(chunk.items, lambda index: str(chunk.places[index]))
         problems += [
             Problem(chunk.lines[rejection.index], rejection.detail) for rejection in batch.rejections
         ]
-        return items
+        return batch
 
-    def _write(self, chunk: Chunk, items: list[Item], batch: Batch) -> bytes:
+    def _write(self, chunk: Chunk, batch: Batch, part: Part) -> bytes:
         if self._to == "jsonl":
-            return encode_lines(list(filter(None, self._pipeline.records(items, batch))))
+            return encode_lines(list(filter(None, self._pipeline.records(part))))
         if self._to == "text":
-            return one_line_each([result.normalized for result in batch.results])
-        table, results = self._table, iter(batch.results)
-        found = list(filter(None, items))
-        ordered = [next(results) if isinstance(item, Post) else _NO_RESULT for item in found]
+            return one_line_each([result.normalized for result in part.results])
+        table, ordered = self._table, _result_each(part)
         return table.rows(
             [
-                table.text_cells([item.id for item in found]),
+                table.text_cells([item.id for item in filter(None, part.items)]),
                 ["true" if result is _NO_RESULT else "" for result in ordered],
                 table.text_cells([result.text for result in ordered]),
                 *table.added_columns(ordered),
@@ -91,13 +92,14 @@ class Converter:
 class TextConverter(Converter):
     """A post a line. As text, the output has a line for each line, an empty one for a bad one."""
 
-    def _read(self, chunk: Chunk, batch: Batch, problems: list[Problem]) -> list[Item]:
+    def _read(self, chunk: Chunk, problems: list[Problem]) -> Batch:
         posts = list(map(Post, map(str, chunk.places), decode_lines(chunk, problems)))
-        batch.posts = posts if self._to == "text" else [post for post in posts if post.text.strip()]
+        if self._to != "text":
+            posts = [post for post in posts if post.text.strip()]
         if self._keeps_post:
-            for post in batch.posts:
+            for post in posts:
                 post.source = Raw(to_json(post.text))
-        return list(batch.posts)
+        return Batch(items=list(posts))
 
 
 class TableConverter(Converter):
@@ -122,8 +124,8 @@ class TableConverter(Converter):
     def chunks(self) -> Iterator[Chunk]:
         return table_chunks(self._source.blocks(), self._layout)
 
-    def _read(self, chunk: Chunk, batch: Batch, problems: list[Problem]) -> list[Item]:
-        layout = self._layout
+    def _read(self, chunk: Chunk, problems: list[Problem]) -> Batch:
+        layout, batch = self._layout, Batch()
         for index, row in enumerate(chunk.items):
             text = row[layout.text]
             id = "" if layout.id is None else row[layout.id].strip()
@@ -138,15 +140,17 @@ class TableConverter(Converter):
                 continue
             lang = None if layout.lang is None else row[layout.lang].strip() or None
             source = Raw(to_json(dict(zip(self._fields, row, strict=True)))) if self._keeps_post else None
-            batch.posts.append(Post(id or str(chunk.places[index]), text, lang, None, source))
+            id = id or str(chunk.places[index])
+            is_deleted = layout.deleted is not None and means_deleted(row[layout.deleted])
+            batch.items.append(Deletion(id, source) if is_deleted else Post(id, text, lang, None, source))
             batch.origins.append(index)
-        return list(batch.posts)
+        return batch
 
-    def _write(self, chunk: Chunk, items: list[Item], batch: Batch) -> bytes:
+    def _write(self, chunk: Chunk, batch: Batch, part: Part) -> bytes:
         if self._to not in _DELIMITERS:
-            return super()._write(chunk, items, batch)
-        own = zip(*map(chunk.items.__getitem__, batch.origins), strict=True)
-        return self._table.rows([*own, *self._table.added_columns(batch.results)])
+            return super()._write(chunk, batch, part)
+        rows = map(chunk.items.__getitem__, batch.origins[part.start : part.start + len(part.items)])
+        return self._table.rows([*zip(*rows, strict=True), *self._table.added_columns(_result_each(part))])
 
 
 class NormConverter(Converter):
@@ -157,7 +161,7 @@ class NormConverter(Converter):
     def chunks(self) -> Iterator[Chunk]:
         return paragraph_chunks(self._source.blocks(), MAX_TEXT_LENGTH)
 
-    def convert(self, chunk: Chunk) -> Converted:
+    def convert(self, chunk: Chunk) -> Iterator[Converted]:
         problems: list[Problem] = []
         tokens = [line.partition("\t")[0].strip() for line in decode_lines(chunk, problems)]
         posts = []
@@ -178,7 +182,7 @@ class NormConverter(Converter):
         results = normalize_tokens(self._normalizer or self._pipeline.normalizer, tokenized)
         for (start, post), normalized in zip(posts, results, strict=True):
             lines[start : start + len(post)] = map("\t".join, zip(post, normalized, strict=True))
-        return Converted(join_lines(lines), sorted(problems), Batch())
+        yield Converted(join_lines(lines), problems=sorted(problems))
 
 
 def make_converter(
@@ -191,6 +195,12 @@ def make_converter(
         raise InputError("the .norm format has tokens, not posts, so it converts only to itself")
     kinds = {"text": TextConverter, "csv": TableConverter, "tsv": TableConverter, "norm": NormConverter}
     return kinds.get(format, Converter)(source, pipeline, format, to, escape_formulas)
+
+
+def _result_each(part: Part) -> list[Result]:
+    """A result for each row of a table, an empty one for a deletion."""
+    results = iter(part.results)
+    return [next(results) if isinstance(item, Post) else _NO_RESULT for item in part.items]
 
 
 def decode_lines(chunk: Chunk, problems: list[Problem]) -> list[str]:

@@ -11,10 +11,13 @@ from collections.abc import Iterable, Iterator
 from unslang_worker.files.chunks import Chunk, Problem
 from unslang_worker.posts import MAX_MESSAGE_BYTES, TOO_DEEP, TOO_LARGE
 
+ARCHIVE_START = re.compile(r"\A\s*(?:window\.YTD|Grailbird\.data)\.[\w.]+ *=")
+"""The files of a Twitter archive, such as tweets.js, are JSON after an assignment."""
+
 # Only an item's extent is wanted here, so numbers are left unread.
 _scan = json.JSONDecoder(parse_int=len, parse_float=len).raw_decode
 _LARGE_ITEM = 2**18
-_BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*")
+_BETWEEN_ITEMS = re.compile(r"[\s,;\ufeff]*")
 _LINE_BREAK = re.compile(rb"\n[ \t\n]*")
 _INDENTED_OBJECT = re.compile(r"[\r\n]([ \t]*),?[{\[]")
 
@@ -22,8 +25,8 @@ _INDENTED_OBJECT = re.compile(r"[\r\n]([ \t]*),?[{\[]")
 def document_chunks(pieces: Iterable[bytes]) -> Iterator[Chunk]:
     """An item for each element of a top-level array, and for each value outside one, on one line."""
     splitter = _Splitter()
-    for text in codecs.iterdecode(pieces, "utf-8", "surrogateescape"):
-        yield splitter.feed(text, last=False)
+    for number, text in enumerate(codecs.iterdecode(pieces, "utf-8", "surrogateescape")):
+        yield splitter.feed(text if number else ARCHIVE_START.sub("", text), last=False)
     yield splitter.feed("", last=True)
 
 

@@ -5,8 +5,8 @@ from itertools import dropwhile
 from pathlib import PurePath
 from typing import Literal
 
-from unslang_worker.files.spreadsheets import find_header
-from unslang_worker.files.tables import ID_COLUMNS, TEXT_COLUMNS
+from unslang_worker.files.documents import ARCHIVE_START
+from unslang_worker.files.headers import ID_COLUMNS, top_rows
 
 Format = Literal["jsonl", "json", "text", "csv", "tsv", "norm"]
 
@@ -39,21 +39,23 @@ def output_format(name: str, format: Format) -> Format:
 
 def detect_format(name: str, head: bytes, text_field: str | None = None) -> Format:
     """`head` is the start of the input: at least its first line, if that is short."""
+    if ARCHIVE_START.match(head[:200].decode(errors="replace")):
+        return "json"
     format = _format_by_name(name)
     lines = [line for line in head[: 2**16].splitlines() if line.strip()][:20]
     if format is None:
         json_lines = sum(bool(_JSON_START.match(line)) for line in lines)
         if _JSON_START.match(head) or _BRACKETS_ONLY.fullmatch(head) or 2 * json_lines >= len(lines) > 0:
             format = "jsonl"
-        elif text_field or (lines and find_header([lines[0].decode(errors="replace")], _is_header)):
+        elif text_field or (lines and _is_header(lines[0].decode(errors="replace"))):
             format = "csv"
     if format == "jsonl" and _is_document(lines):
         return "json"
     return format or "text"
 
 
-def _is_header(keys: list[str]) -> bool:
-    return not set(keys).isdisjoint(TEXT_COLUMNS) and not set(keys).isdisjoint(ID_COLUMNS)
+def _is_header(line: str) -> bool:
+    return any(None not in (row.position(ID_COLUMNS), row.text_column(None)) for row in top_rows([line]))
 
 
 def _is_document(lines: list[bytes]) -> bool:

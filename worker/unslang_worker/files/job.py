@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
 
@@ -12,17 +12,19 @@ from unslang_worker.files.chunks import Chunk, Problem, describe_problems
 from unslang_worker.files.converters import Converter
 from unslang_worker.files.source import Source
 from unslang_worker.files.summary import Summary, plural
-from unslang_worker.pipeline import Batch
+from unslang_worker.pipeline import Part
 
 LARGE_INPUT_BYTES = 10 * 2**20
 """Below this, what each further process spends on warming its own caches is not worth the time saved."""
 
 _MAX_DEFAULT_PROCESSES = 4
+_MAX_HANDED_BACK_BYTES = 6 * 2**20
+"""Several times a chunk's usual output. A dozen of these may be waiting for their turn to be written."""
 
 
 class _Done(NamedTuple):
     output: bytes
-    problems: list[Problem]
+    problems: Sequence[Problem]
     summary: Summary | None
 
 
@@ -36,8 +38,8 @@ class Job:
     """By default one for a small input, and one for each core for a large one."""
     summarize: bool = False
     show_progress: bool = False
-    observe: Callable[[Batch], None] | None = None
-    """Is shown every batch, which keeps the work in this process."""
+    observe: Callable[[Part], None] | None = None
+    """Is shown every post, which keeps the work in this process."""
 
     def run(self, output: BinaryIO) -> int:
         """Convert the whole input. Returns the number of bad lines."""
@@ -73,7 +75,7 @@ class Job:
         processes = 1 if self.observe else self.processes or _usable_cores()
         chunks = self.converter.chunks()
         for chunk in chunks:
-            yield self._convert(chunk)
+            yield from self._convert(chunk)
             # Not before the first chunk: what it loaded and cached is then shared by every process.
             if processes > 1 and (
                 self.processes or max(source.size or 0, source.bytes_read) > LARGE_INPUT_BYTES
@@ -81,13 +83,23 @@ class Job:
                 from unslang_worker.files.parallel import map_in_order
 
                 gc.freeze()
-                yield from map_in_order(self._convert, chunks, processes, source.would_wait)
+                for done in map_in_order(self._convert_elsewhere, chunks, processes, source.would_wait):
+                    yield from self._convert(done) if isinstance(done, Chunk) else done
 
-    def _convert(self, chunk: Chunk) -> _Done:
-        output, problems, batch = self.converter.convert(chunk)
-        if self.observe:
-            self.observe(batch)
-        return _Done(output, problems, Summary.of(batch) if self.summarize else None)
+    def _convert(self, chunk: Chunk) -> Iterator[_Done]:
+        for output, part, problems, other_events in self.converter.convert(chunk):
+            if self.observe:
+                self.observe(part)
+            yield _Done(output, problems, Summary.of(part, other_events) if self.summarize else None)
+
+    def _convert_elsewhere(self, chunk: Chunk) -> list[_Done] | Chunk:
+        """A chunk with too much output is left to the first process, which writes as it goes."""
+        outputs = []
+        for done in self._convert(chunk):
+            outputs.append(done)
+            if sum(len(each.output) for each in outputs) > _MAX_HANDED_BACK_BYTES:
+                return chunk
+        return outputs
 
     def _progress_bar(self) -> Any:
         from tqdm import tqdm

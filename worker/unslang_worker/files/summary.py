@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Self
 
-from unslang_worker.pipeline import Batch
+from unslang_worker.pipeline import Part
 
 _TOP_WORDS = 10
 _MAX_WORDS_KEPT = 100_000
@@ -19,9 +19,9 @@ class Summary:
     unknown: Counter[str] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, batch: Batch) -> Self:
-        """The totals of one batch."""
-        results = batch.results
+    def of(cls, part: Part, other_events: int) -> Self:
+        """The totals of one part of a batch."""
+        results = part.results
         unknown = Counter(chain.from_iterable([result.unknown for result in results]))
         counts = Counter(
             posts=len(results),
@@ -30,8 +30,8 @@ class Summary:
             words=sum([result.words for result in results]),
             oov=sum([result.oov for result in results]),
             unknown=unknown.total(),
-            deletions=batch.deletions,
-            skipped=sum(skip.reason == "not-a-post" for skip in batch.skips),
+            deletions=len(part.deleted),
+            skipped=other_events,
         )
         return cls(counts, unknown)
 

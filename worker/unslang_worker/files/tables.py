@@ -1,4 +1,4 @@
-"""Posts in CSV and TSV: finding the header and the text's column, and reading the rows."""
+"""Posts in CSV and TSV: which columns make a post, and reading the rows."""
 
 import csv
 import io
@@ -11,32 +11,14 @@ from msgspec import Struct
 
 from unslang import MAX_TEXT_LENGTH
 from unslang_worker.files.chunks import Chunk, Problem
+from unslang_worker.files.headers import ID_COLUMNS, NO_DELIMITER, TopRow, top_lines, top_rows
 from unslang_worker.files.source import InputError
-from unslang_worker.files.spreadsheets import (
-    DELIMITERS,
-    HEADER_SEARCH_LINES,
-    Header,
-    column_key,
-    find_header,
-    split_line,
-)
+from unslang_worker.files.spreadsheets import column_key
+from unslang_worker.printing import quoted_names
 
-TEXT_COLUMNS = (
-    "fulltext",
-    "text",
-    "tweettext",
-    "posttext",
-    "tweet",
-    "content",
-    "message",
-    "post",
-    "body",
-    "comment",
-)
-ID_COLUMNS = ("idstr", "id", "tweetid", "postid", "statusid")
 _LANG_COLUMNS = ("lang", "language")
 _MAX_ROW_LENGTH = 5 * MAX_TEXT_LENGTH
-_NO_DELIMITER = "\x1f"
+_ROOM_FOR_NAMES = 4000
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -52,44 +34,40 @@ class Layout(Struct, frozen=True):
     text: int
     id: int | None
     lang: int | None
+    deleted: int | None
 
 
 def find_layout(
     head: bytes, name: str, text_field: str | None, id_field: str | None, delimiter: str
 ) -> Layout:
     """Raises `InputError` if no row near the top names the text's column. A number names it by position."""
-    lines = head.decode(errors="replace").split("\n", HEADER_SEARCH_LINES)[:HEADER_SEARCH_LINES]
-    wanted = (column_key(text_field),) if text_field else TEXT_COLUMNS
-    header = None if text_field and text_field.isdigit() else _find_header(lines, wanted, id_field)
-    if header:
-        names = [cell.strip() for cell in header.names]
-        if len(names) > 1:
-            delimiter = header.delimiter
-        elif delimiter != "\t":
-            delimiter = _NO_DELIMITER
-        spaced = lines[header.skipped].count(delimiter + " ") == len(names) - 1 > 0
-    else:
-        line = next((line for line in lines if line.strip()), None)
-        if line is None:
-            raise InputError(f"{name} is empty; a table needs at least its header")
-        if delimiter not in line:
-            delimiter = max(DELIMITERS, key=line.count)
-        cells = split_line(line, delimiter)
-        names, spaced = [str(number) for number in range(1, len(cells) + 1)], False
-        if not _fits(names, wanted, id_field):
-            shown = ", ".join(ascii(cell[:20]) for cell in cells[:12])
-            missing = " or ".join(repr(field) for field in (text_field or "text", id_field) if field)
-            raise InputError(
-                f"{name} has no column {missing} (its first row is {shown});"
-                " give --text-field the column's name or, if there is no header, its number"
-            )
-    keys = [column_key(cell) for cell in names]
-    text = _position(keys, wanted) or 0
-    if keys.count(keys[text]) > 1:
-        raise InputError(f"{name} has two columns named {names[text]!r}; rename one")
-    id = _position(keys, [column_key(id_field)] if id_field else ID_COLUMNS)
-    above = header.skipped + 1 if header else 0
-    return Layout(names, bool(header), above, delimiter, spaced, text, id, _position(keys, _LANG_COLUMNS))
+    rows = list(top_rows(top_lines(head)))
+    if not rows:
+        raise InputError(f"{name} is empty; a table needs at least its header")
+    row, text = next(
+        ((row, text) for row in rows if (text := row.text_column(text_field)) is not None), (None, None)
+    )
+    has_header = row is not None
+    row = row or _first_row(rows, delimiter, text_field)
+    names = row.cells if has_header else [str(number) for number in range(1, len(row.cells) + 1)]
+    keys = row.keys if has_header else names
+    text = _position(keys, text_field) if text is None else text
+    id = _position(keys, id_field) if id_field else row.position(ID_COLUMNS) if has_header else None
+    if text is None or (id_field and id is None):
+        flag, wanted = ("--text-field", text_field or "text") if text is None else ("--id-field", id_field)
+        doubtful = not has_header and column_key(wanted or "") in row.keys
+        fault = "may have no header" if doubtful else f"has no column {wanted!r}"
+        raise InputError(
+            f"{name} {fault} (its first row is {quoted_names(row.cells, _ROOM_FOR_NAMES)});"
+            f" give {flag} the column's name or its number"
+        )
+    if keys.count(keys[text]) > 1 and not (text_field or "").isdecimal():
+        raise InputError(f"{name} has two columns named {names[text]!r}; rename one, or give its number")
+    lang, deleted = (row.position(each) if has_header else None for each in (_LANG_COLUMNS, ["deleted"]))
+    if len(names) > 1 or (has_header and delimiter != "\t"):
+        delimiter = row.delimiter
+    above = row.index + 1 if has_header else 0
+    return Layout(names, has_header, above, delimiter, row.spaced and has_header, text, id, lang, deleted)
 
 
 def table_chunks(blocks: Iterable[bytes], layout: Layout) -> Iterator[Chunk]:
@@ -101,29 +79,17 @@ def table_chunks(blocks: Iterable[bytes], layout: Layout) -> Iterator[Chunk]:
     yield reader.feed(b"", last=True)
 
 
-def _find_header(lines: list[str], wanted: Iterable[str], id_field: str | None) -> Header | None:
-    def fits(keys: list[str]) -> bool:
-        # A row such as `17,post,hello` has a likely name in it, but is data.
-        is_data = wanted == TEXT_COLUMNS and "text" not in keys and any(map(str.isdigit, keys))
-        return not is_data and _fits(keys, wanted, id_field)
-
-    header = find_header(lines, fits)
-    if header is None or sum(map(bool, header.names)) > 1:
-        return header
-    # One word such as "Tweet" may be a title, if a wider header and a row to match come below it.
-    wider = find_header(lines, lambda keys: sum(map(bool, keys)) > 1 and fits(keys))
-    if wider is None:
-        return header
-    below = next((line for line in lines[wider.skipped + 1 :] if line.strip()), "")
-    return wider if len(split_line(below, wider.delimiter)) == len(wider.names) else header
+def _first_row(rows: list[TopRow], delimiter: str, text_field: str | None) -> TopRow:
+    """The first that is no title of one cell, under the delimiter of the file's suffix if it has that."""
+    first = next((row for row in rows if text_field == "1" or sum(map(bool, row.cells)) > 1), rows[0])
+    return next((row for row in rows if (row.index, row.delimiter) == (first.index, delimiter)), first)
 
 
-def _fits(keys: list[str], wanted: Iterable[str], id_field: str | None) -> bool:
-    return _position(keys, wanted) is not None and (not id_field or column_key(id_field) in keys)
-
-
-def _position(keys: list[str], wanted: Iterable[str]) -> int | None:
-    return next((keys.index(key) for key in wanted if key in keys), None)
+def _position(keys: list[str], field: str | None) -> int | None:
+    """That of the column which a setting gives by its name or its number."""
+    if field and field.isdecimal() and column_key(field) not in keys:
+        return int(field) - 1 if 1 <= int(field) <= len(keys) else None
+    return keys.index(column_key(field)) if field and column_key(field) in keys else None
 
 
 class _RowReader:
@@ -195,7 +161,7 @@ class _RowReader:
         try:
             return list(next(self._reader([line]), []))
         except csv.Error as error:
-            if self._layout.delimiter in ("\t", _NO_DELIMITER):
+            if self._layout.delimiter in ("\t", NO_DELIMITER):
                 # Scripts write these without any quoting, so the mark is part of the text.
                 return line.rstrip("\r\n").split(self._layout.delimiter)
             if "new-line" in str(error):

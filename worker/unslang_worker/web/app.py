@@ -18,6 +18,7 @@ from unslang_worker.web import dictionary_routes, queue_routes, script_routes, t
 from unslang_worker.web.exchange import failure, schemas
 from unslang_worker.web.guard import PROBES, Guard
 from unslang_worker.web.settings import WebSettings
+from unslang_worker.web.turns import Turns
 
 ROUTERS = (text_routes.router, script_routes.router, queue_routes.router, dictionary_routes.router)
 PAGES = ("/", "/queue", "/dictionary", "/history", "/try")
@@ -29,7 +30,7 @@ _STATUSES = {NotFoundError: 404, TextTooLongError: 413, NoRedisError: 503, Optio
 def create_app(desk: Desk, settings: WebSettings) -> FastAPI:
     # FastAPI's documentation pages load their scripts from a CDN, so only /openapi.json is served.
     app = FastAPI(title="unslang", version=version("unslang"), docs_url=None, redoc_url=None)
-    app.state.desk = desk
+    app.state.desk, app.state.turns = desk, Turns()
     for router in ROUTERS:
         app.include_router(router, prefix="/v1")
     for path in PAGES:

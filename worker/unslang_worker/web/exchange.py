@@ -1,6 +1,8 @@
 """What every route shares: parameters, bodies within limits, JSON by msgspec, and their place in OpenAPI."""
 
+import asyncio
 from codecs import BOM_UTF8
+from collections.abc import AsyncIterator
 from typing import Annotated, Any, TypeVar
 from urllib.parse import unquote
 
@@ -11,6 +13,7 @@ from msgspec import Struct
 from unslang.errors import OptionError
 from unslang_worker.dictionary.desk import Desk
 from unslang_worker.dictionary.entries import MAX_WORD_LENGTH, Revision, language_tag
+from unslang_worker.web.turns import STALL_SECONDS
 
 Body = TypeVar("Body")
 
@@ -37,17 +40,27 @@ def failure(status: int, message: str, current: list[Revision] | None = None) ->
     return reply(Failure(message.encode(errors="replace").decode(), current), status)
 
 
-async def read_body(request: Request, limit: int) -> bytes:
+async def body_pieces(request: Request, limit: int) -> AsyncIterator[bytes]:
     """The body, which is refused as soon as it is known to be too large."""
     too_large = HTTPException(413, f"the request is larger than {limit // 2**20} MiB; send it in parts")
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
+    pieces, size = request.stream(), 0
+    while True:
+        try:
+            async with asyncio.timeout(STALL_SECONDS):
+                piece = await anext(pieces, b"")
+        except TimeoutError:
+            raise HTTPException(408, "the rest of the body did not come", {"connection": "close"}) from None
+        if not piece:
+            return
+        if (size := size + len(piece)) > limit:
             raise too_large
-    return bytes(body)
+        yield piece
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    return b"".join([piece async for piece in body_pieces(request, limit)])
 
 
 def decode(body: bytes, kind: type[Body]) -> Body:

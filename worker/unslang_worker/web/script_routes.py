@@ -11,6 +11,7 @@ from unslang.transliteration import MAX_SPELLINGS, Transliterator, Word
 from unslang.transliteration.transliterator import rewrite
 from unslang_worker.web.exchange import TheDesk, documented, json_body, reply
 from unslang_worker.web.text_routes import MAX_EXPLAINED_LENGTH
+from unslang_worker.web.turns import in_turn
 
 router = APIRouter(tags=["text"])
 
@@ -46,17 +47,21 @@ class Transliteration(Struct):
 
 
 @router.post("/transliterate", **documented(Transliteration, ToTransliterate))
-def transliterate(body: Annotated[ToTransliterate, json_body(ToTransliterate)]) -> Response:
+async def transliterate(body: Annotated[ToTransliterate, json_body(ToTransliterate)]) -> Response:
     """Write a text's Latin words in a native script, and offer other spellings of each."""
-    [words] = _transliterator(body.to).words([body.checked_text()], body.limit)
+    [words] = await in_turn(lambda: _transliterator(body.to).words([body.checked_text()], body.limit))
     return reply(Transliteration(body.text, rewrite(body.text, words)[0], words))
 
 
 @router.post("/gloss", **documented(Gloss, ToGloss))
-def gloss(body: Annotated[ToGloss, json_body(ToGloss)], desk: TheDesk) -> Response:
+async def gloss(body: Annotated[ToGloss, json_body(ToGloss)], desk: TheDesk) -> Response:
     """Normalize a text with the dictionary as it is now, and translate it word by word."""
-    result = desk.pipeline().normalizer.normalize(body.checked_text(), body.lang or "en")
-    return reply(_glosser(body.to).gloss_results([result])[0])
+
+    def answer() -> Response:
+        result = desk.pipeline().normalizer.normalize(body.checked_text(), body.lang or "en")
+        return reply(_glosser(body.to).gloss_results([result])[0])
+
+    return await in_turn(answer)
 
 
 _transliterator = cache(Transliterator)

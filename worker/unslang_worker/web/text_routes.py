@@ -1,29 +1,38 @@
 """Routes that work on text, and change nothing."""
 
 import json
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack
+from copy import copy
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from msgspec import Raw, Struct
 
 from unslang import Explanation
 from unslang_worker.dictionary.desk import Desk
-from unslang_worker.records import Record
+from unslang_worker.messages import check_objects
+from unslang_worker.posts import UnusableMessage
+from unslang_worker.records import Record, encode_record
 from unslang_worker.web.exchange import (
+    MAX_BODY_BYTES,
     MAX_BULK_BYTES,
     TheDesk,
+    body_pieces,
     decode,
     documented,
     json_body,
-    read_body,
     reply,
 )
+from unslang_worker.web.turns import PartByPart, in_turn
 
 MAX_POSTS = 10_000
 MAX_EXPLAINED_LENGTH = 25_000
+_TOO_MANY = f"a request takes up to {MAX_POSTS:,} posts, counting those inside pages; send them in parts"
 _QUICK_BYTES = 8_000
 """Up to here, handing the work to a thread would take about as long as doing it."""
+_WHOLE_ANSWER_BYTES = 50_000
+"""An answer can be forty times the size of its request, so that of a larger one is sent part by part."""
 
 router = APIRouter(tags=["text"])
 
@@ -52,42 +61,76 @@ class Text(Struct, forbid_unknown_fields=True):
     lang: str | None = None
 
 
+async def _posts_in_turn(request: Request) -> AsyncIterator[list[bytes]]:
+    """The request's posts. Its turn lasts until it is answered, and a large body waits for it half read."""
+    async with AsyncExitStack() as turn:
+        body = bytearray()
+        async for piece in body_pieces(request, MAX_BULK_BYTES):
+            if len(body) <= MAX_BODY_BYTES < len(body) + len(piece):
+                await turn.enter_async_context(request.app.state.turns.large)
+            body += piece
+        if _QUICK_BYTES < len(body) <= MAX_BODY_BYTES:
+            await turn.enter_async_context(request.app.state.turns.medium)
+        posts = _split(bytes(body))
+        body.clear()
+        yield posts
+
+
 @router.post("/normalize", **documented(Records, Posts))
-async def normalize(request: Request) -> Response:
+async def normalize(messages: Annotated[list[bytes], Depends(_posts_in_turn)], desk: TheDesk) -> Response:
     """Normalize posts with the dictionary as it is now. One unusable post refuses the whole request."""
-    desk, body = request.app.state.desk, await read_body(request, MAX_BULK_BYTES)
-    quick = len(body) <= _QUICK_BYTES
-    records = _records(desk, body) if quick else await run_in_threadpool(_records, desk, body)
-    return Response(records, media_type="application/json")
+    size = sum(map(len, messages))
+    if size <= _QUICK_BYTES:
+        return Response(b"".join(_answer(desk, messages)), media_type="application/json")
+    if size <= _WHOLE_ANSWER_BYTES:
+        answer = await in_turn(lambda: b"".join(_answer(desk, messages)))
+        return Response(answer, media_type="application/json")
+    return PartByPart(await in_turn(lambda: _answer(desk, messages)))
 
 
 @router.post("/explain", **documented(Explanation, Text))
-def explain(body: Annotated[Text, json_body(Text)], desk: TheDesk) -> Response:
+async def explain(body: Annotated[Text, json_body(Text)], desk: TheDesk) -> Response:
     """Normalize one text, and say what became of each token and why."""
     if len(body.text) > MAX_EXPLAINED_LENGTH:
         raise HTTPException(413, f"only texts of up to {MAX_EXPLAINED_LENGTH:,} characters are explained")
-    return reply(desk.pipeline().normalizer.explain(body.text, body.lang))
+    return await in_turn(lambda: reply(desk.pipeline().normalizer.explain(body.text, body.lang)))
 
 
-def _records(desk: Desk, body: bytes) -> bytes:
-    posts = _split(body)
-    if len(posts) > MAX_POSTS:
-        raise HTTPException(413, f"a request takes up to {MAX_POSTS:,} posts; send them in parts")
-    batch = desk.pipeline().process([bytes(post) for post in posts], lambda index: str(index + 1))
+def _answer(desk: Desk, messages: list[bytes]) -> Iterator[bytes]:
+    """Refuses unusable posts at once, and normalizes as the answer's parts are asked for."""
+    # A copy keeps its dictionary to the end, whatever is decided meanwhile.
+    pipeline = copy(desk.pipeline())
+    batch = pipeline.read(messages, lambda index: str(index + 1), MAX_POSTS)
     if batch.rejections:
         first = batch.rejections[0]
         status = 413 if first.reason in ("too-long", "too-large") else 422
         raise HTTPException(status, f"posts[{first.index}]: {first.detail}")
-    skipped = b',"skipped":%a' % [skip.index for skip in batch.skips] if batch.skips else b""
-    return b'{"posts":[%b]%b}' % (b",".join(filter(None, batch.records)), skipped)
+    if len(batch.items) > MAX_POSTS:
+        raise HTTPException(413, _TOO_MANY)
+
+    def parts() -> Iterator[bytes]:
+        yield b'{"posts":['
+        for part in pipeline.normalize(batch.items):
+            yield b"," * (part.start > 0) + b",".join(
+                map(encode_record, filter(None, pipeline.records(part)))
+            )
+        yield b'],"skipped":%a}' % [skip.index for skip in batch.skips] if batch.skips else b"]}"
+
+    return parts()
 
 
-def _split(body: bytes) -> list[Raw]:
+def _split(body: bytes) -> list[bytes]:
     try:
-        return decode(body, _RawPosts).posts
+        posts = decode(body, _RawPosts).posts
     except HTTPException as refusal:
         # msgspec refuses the lone surrogate of a cut-off emoji, which must not cost the post.
         try:
-            return [Raw(json.dumps(post).encode()) for post in json.loads(body)["posts"]]
+            check_objects(body)
+            posts = [Raw(json.dumps(post).encode()) for post in json.loads(body)["posts"]]
         except (ValueError, LookupError, TypeError, RecursionError):
             raise refusal from None
+        except UnusableMessage as error:
+            raise HTTPException(413, error.detail) from None
+    if len(posts) > MAX_POSTS:
+        raise HTTPException(413, _TOO_MANY)
+    return list(map(bytes, posts))
