@@ -22,10 +22,12 @@ def peak(status):
 
 
 def peak_of(program):
-    program += "\nprint(open('/proc/self/status').read())"
-    return peak(
-        subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    )
+    """The greatest of the program's own and its children's."""
+    program += """
+import resource
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, open("/proc/self/status").read())"""
+    said = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+    return max(peak(said), int(said.split()[0]) * 1024)
 
 
 def test_a_batch_of_the_kafka_workers_size():

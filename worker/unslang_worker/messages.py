@@ -3,6 +3,7 @@
 import codecs
 import json
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -88,15 +89,15 @@ class MessageReader:
             post.source = Raw(message)
         return post
 
-    def read(self, message: bytes) -> list[Post | Deletion]:
-        """All that a message holds: nothing, for a like or an empty page. Raises `UnusableMessage`."""
+    def read(self, message: bytes, most: int | None = None) -> list[Post | Deletion]:
+        """Up to `most` of what a message holds, which for a like is nothing. Raises `UnusableMessage`."""
         message = message.removeprefix(codecs.BOM_UTF8)
         text = decode_text(message)
         try:
             if self._plain:
                 found: list[Post | Deletion] = [Post("", text, source=Raw(to_json(text)))]
             else:
-                found = self._read_value(*_parse(message, text))
+                found = self._read_value(*_parse(message, text), most)
         except RecursionError:
             raise UnusableMessage("too-deep", TOO_DEEP) from None
         for item in found:
@@ -104,11 +105,11 @@ class MessageReader:
                 check_length(item.text)
         return found
 
-    def _read_value(self, value: Any, source: Raw) -> list[Post | Deletion]:
+    def _read_value(self, value: Any, source: Raw, most: int | None) -> list[Post | Deletion]:
         """Each post keeps its own part of a page: a hundred copies of the whole would swamp the topic."""
         if type(value) not in (dict, list):
             raise UnusableMessage("no-text", "not a JSON object; for bare texts, set --plain-text")
-        found = list(self._walk(value, {}))
+        found = list(islice(self._walk(value, {}), most))
         size = 0
         for item, fields, included in found:
             own = {"data": fields, "includes": pages.included_by(fields, included)} if included else fields

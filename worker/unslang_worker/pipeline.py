@@ -1,6 +1,5 @@
 """The one batch function behind Kafka, files and HTTP: messages in, records out."""
 
-import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -19,10 +18,10 @@ from unslang_worker.text_settings import TextSettings, build_normalizer, combine
 Item = Post | Deletion | None
 """What becomes one record. None is a tombstone."""
 
-_PART_SIZE = 2 * MAX_TEXT_LENGTH
-"""The characters of text in one part: some 2,500 tweets, or one post of the greatest length."""
-_ITEM_SIZE = 40
+_ITEM_SIZE = 10
 """What an item counts for besides its text, so that a part of empty posts is bounded too."""
+_PART_SIZE = MAX_TEXT_LENGTH + _ITEM_SIZE
+"""The characters of text in one part: some 2,000 tweets, or one post of the greatest length."""
 _MOST_EDITS_KEPT = 20_000
 """Several times what a part of real posts has."""
 
@@ -88,9 +87,9 @@ class Pipeline:
         return batch
 
     def read(
-        self, messages: Sequence[bytes | None], place: Callable[[int], str], most: int = sys.maxsize
+        self, messages: Sequence[bytes | None], place: Callable[[int], str], most: int | None = None
     ) -> Batch:
-        """The first step: all of a batch but its results and records. It may stop past `most` items."""
+        """The first step: all of a batch but its results and records. It may stop at `most` items."""
         if (posts := self._reader.read_simple(messages)) is not None:
             for index, post in enumerate(posts):
                 if not post.id:
@@ -110,12 +109,12 @@ class Pipeline:
                 items.append(None)
                 origins.append(index)
             else:
-                found = self._read_uncommon(message, index, batch)
+                found = self._read_uncommon(message, index, batch, most)
                 for number, item in enumerate(found, 1):
                     item.id = item.id or (place(index) if len(found) == 1 else f"{place(index)}.{number}")
                     items.append(item)
                     origins.append(index)
-                if len(items) > most:
+                if most and len(items) >= most:
                     break
         batch.posts = [item for item in items if type(item) is Post]
         batch.deleted = [item.id for item in items if type(item) is Deletion]
@@ -155,12 +154,14 @@ class Pipeline:
             for item in part.items
         ]
 
-    def _read_uncommon(self, message: bytes, index: int, batch: Batch) -> list[Post | Deletion]:
+    def _read_uncommon(
+        self, message: bytes, index: int, batch: Batch, most: int | None
+    ) -> list[Post | Deletion]:
         if not message or message.isspace():
             batch.skips.append(Skip(index, "keep-alive"))
             return []
         try:
-            found = self._reader.read(message)
+            found = self._reader.read(message, most)
         except UnusableMessage as error:
             batch.rejections.append(Rejection(index, error.reason, error.detail))
             return []

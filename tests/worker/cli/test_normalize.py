@@ -186,7 +186,7 @@ def test_a_row_marked_deleted_is_no_live_post(normalize):
 
 def test_a_table_that_is_normalized_in_parts_keeps_its_rows_together(normalize, monkeypatch):
     whole = normalize("posts.csv", CSV)
-    monkeypatch.setattr(pipeline, "_PART_SIZE", 60)
+    monkeypatch.setattr(pipeline, "_PART_SIZE", 30)
     assert normalize("posts.csv", CSV) == whole
 
 

@@ -100,7 +100,7 @@ def _answer(desk: Desk, messages: list[bytes]) -> Iterator[bytes]:
     """Refuses unusable posts at once, and normalizes as the answer's parts are asked for."""
     # A copy keeps its dictionary to the end, whatever is decided meanwhile.
     pipeline = copy(desk.pipeline())
-    batch = pipeline.read(messages, lambda index: str(index + 1), MAX_POSTS)
+    batch = pipeline.read(messages, lambda index: str(index + 1), MAX_POSTS + 1)
     if batch.rejections:
         first = batch.rejections[0]
         status = 413 if first.reason in ("too-long", "too-large") else 422
