@@ -155,6 +155,14 @@ def stream() -> Panels:
     ).axis_soft_max(1)
     memory = {"{{instance}}": f"process_resident_memory_bytes{{{JOB}}} {of_workers}"}
     yield graph("Memory by worker", "Resident.", memory, "bytes")
+    trouble = {
+        "seconds paused by a quota": rate("kafka_throttled_seconds_total"),
+        "reconnections": rate("kafka_reconnects_total"),
+        "input {{cause}}": rate("input_rewinds_total", by="cause"),
+    }
+    yield graph(
+        "Trouble with Kafka", "Each second. The workers' logs have the details.", trouble, "short", 24
+    )
 
 
 def review() -> Panels:

@@ -194,6 +194,21 @@ tests:
               runbook: docs/operating.md#unslangpostsexpired
       - {eval_time: 70m, alertname: UnslangPostsExpired}
 
+  - name: a rewound input alerts for an hour, with its cause
+    interval: 1m
+    input_series:
+      - {series: 'unslang_input_rewinds_total{job="u", instance="a", cause="truncated"}', values: _x5 1x70}
+      - {series: 'unslang_input_rewinds_total{job="u", instance="a", cause="recreated"}', values: 0x75}
+    alert_rule_test:
+      - eval_time: 6m
+        alertname: UnslangInputRewound
+        exp_alerts:
+          - exp_labels: {job: u, instance: a, cause: truncated, severity: warning}
+            exp_annotations:
+              summary: The input topic was truncated under the worker a
+              runbook: docs/operating.md#unslanginputrewound
+      - {eval_time: 70m, alertname: UnslangInputRewound}
+
   - name: Redis alerts when it stays down, not when it restarts
     interval: 1m
     input_series:

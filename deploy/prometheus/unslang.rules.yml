@@ -128,6 +128,15 @@ groups:
           summary: Kafka deleted {{ $value | humanize }} offsets before the worker {{ $labels.instance }} read them
           runbook: docs/operating.md#unslangpostsexpired
 
+      - alert: UnslangInputRewound
+        expr: |
+          unslang_input_rewinds_total > 0
+          unless unslang_input_rewinds_total == unslang_input_rewinds_total offset 1h
+        labels: {severity: warning}
+        annotations:
+          summary: The input topic was {{ $labels.cause }} under the worker {{ $labels.instance }}
+          runbook: docs/operating.md#unslanginputrewound
+
   - name: unslang-dictionary
     rules:
       - alert: UnslangRedisDown

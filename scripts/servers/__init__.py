@@ -3,9 +3,9 @@
 Only the standard library is used, so this works before the project is installed.
 """
 
-from .kafka import JVM, POM, Kafka, install_kafka
+from .kafka import JVM, POM, Kafka, install_kafka, three_brokers
 from .process import HOST, Certificate, Server, ServerError, die_with_parent, free_port
-from .protocol import create_topics
+from .protocol import create_topics, limit_producers
 from .redis import Redis
 
 __all__ = [
@@ -21,4 +21,6 @@ __all__ = [
     "die_with_parent",
     "free_port",
     "install_kafka",
+    "limit_producers",
+    "three_brokers",
 ]

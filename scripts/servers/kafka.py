@@ -7,7 +7,8 @@ import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from .process import HOST, Certificate, Server, free_port, program, run
@@ -19,7 +20,6 @@ JVM = ("-Xms256m", "-Xmx768m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-
 PROTOCOLS = "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SSL:SSL,SASL_SSL:SASL_SSL"
 BROKER_DEFAULTS = {
     "process.roles": "broker,controller",
-    "node.id": 1,
     "controller.listener.names": "CONTROLLER",
     "inter.broker.listener.name": "PLAINTEXT",
     "offsets.topic.replication.factor": 1,
@@ -44,22 +44,26 @@ class Kafka(Server):
     """One node that is broker and controller, with a plain listener at `address`.
 
     With `tls` it also listens at `tls_address`, and at `sasl_address` (over TLS) for `users`, who
-    log in by PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512.
+    log in by PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512. In a cluster, `controllers` has each node's port.
     """
 
     def __init__(
         self,
         folder: Path,
         *,
+        node: int = 1,
+        controllers: Mapping[int, int] | None = None,
         tls: Certificate | None = None,
         users: Mapping[str, str] | None = None,
         properties: Mapping[str, object] | None = None,
     ) -> None:
         super().__init__(folder)
+        self.node = node
+        controllers = controllers or {node: free_port()}
         self._users = users or {}
         self._cache: Path | None = None
         self._class_archive = "-XX:SharedArchiveFile"
-        ports = {"PLAINTEXT": self.port, "CONTROLLER": free_port()}
+        ports = {"PLAINTEXT": self.port, "CONTROLLER": controllers[node]}
         secure: dict[str, object] = {}
         if tls:
             ports |= {"SSL": free_port(), "SASL_SSL": free_port()}
@@ -69,9 +73,10 @@ class Kafka(Server):
         self.address = f"{HOST}:{self.port}"
         values = {
             **BROKER_DEFAULTS,
+            "node.id": node,
             "log.dirs": "data",
             "listeners": ",".join(f"{name}://{HOST}:{port}" for name, port in ports.items()),
-            "controller.quorum.voters": f"1@{HOST}:{ports['CONTROLLER']}",
+            "controller.quorum.voters": ",".join(f"{id}@{HOST}:{port}" for id, port in controllers.items()),
             "listener.security.protocol.map": PROTOCOLS,
             **secure,
             **(properties or {}),
@@ -108,7 +113,7 @@ class Kafka(Server):
         ]
         data = self.folder / "data"
         if not data.exists():
-            if self._users or not (cache / "data").exists():
+            if self._users or self.node != 1 or not (cache / "data").exists():
                 logins = [
                     f"--add-scram=SCRAM-SHA-{bits}=[name={name},password={password}]"
                     for name, password in self._users.items()
@@ -122,6 +127,30 @@ class Kafka(Server):
 
     def _answers(self) -> bool:
         return has_joined(self.address)
+
+
+@contextmanager
+def three_brokers(folder: Path) -> Iterator[list[Kafka]]:
+    """A running cluster that keeps three copies of everything, and takes writes while it has two."""
+    controllers = {node: free_port() for node in (1, 2, 3)}
+    copies = {
+        "default.replication.factor": 3,
+        "offsets.topic.replication.factor": 3,
+        "transaction.state.log.replication.factor": 3,
+        "min.insync.replicas": 2,
+        "transaction.state.log.min.isr": 2,
+    }
+    brokers = [
+        Kafka(folder / f"kafka-{node}", node=node, controllers=controllers, properties=copies)
+        for node in controllers
+    ]
+    try:
+        for broker in brokers:  # None is ready until a majority runs.
+            broker.launch()
+        yield [broker.wait_until_ready() for broker in brokers]
+    finally:
+        for broker in brokers:
+            broker.kill()
 
 
 def install_kafka() -> Path:

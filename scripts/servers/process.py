@@ -62,6 +62,10 @@ class Server:
 
     def start(self) -> Self:
         """Returns once the server answers."""
+        self.launch()
+        return self.wait_until_ready()
+
+    def launch(self) -> None:
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
                 self._command(),
@@ -72,6 +76,9 @@ class Server:
                 start_new_session=True,  # Ctrl-C reaches the clients first, and they can still say goodbye.
                 preexec_fn=die_with_parent,
             )
+
+    def wait_until_ready(self) -> Self:
+        assert self.process is not None
         deadline = time.monotonic() + START_TIMEOUT
         while not self._answers():
             if self.process.poll() is not None or time.monotonic() > deadline:

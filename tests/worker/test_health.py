@@ -11,14 +11,14 @@ from unslang_worker.stream.endpoint import serve
 def test_readiness_names_the_first_thing_that_is_missing():
     health = Health(120)
     port = serve(health, CollectorRegistry(), "127.0.0.1", 0)
-    for field, value, reason in [
-        ("has_dictionary", True, "dictionary"),
-        ("kafka_up", True, "Kafka"),
-        ("positions", {}, "consumer group"),
+    for mend, reason in [
+        (lambda: setattr(health, "has_dictionary", True), "dictionary"),
+        (lambda: setattr(health, "kafka_up", True), "Kafka"),
+        (lambda: health.set_positions({}), "consumer group"),
     ]:
         status, text = fetch(port, "/readyz")
         assert (status, reason in text, fetch(port, "/healthz")[0]) == (503, True, 200)
-        setattr(health, field, value)
+        mend()
     assert fetch(port, "/readyz") == (200, "ok\n")
     health.stall_timeout = 0
     assert (fetch(port, "/healthz")[0], fetch(port, "/readyz")[0], fetch(port, "/other")[0]) == (
@@ -26,6 +26,16 @@ def test_readiness_names_the_first_thing_that_is_missing():
         503,
         404,
     )
+
+
+def test_a_worker_stays_ready_through_a_rebalance_but_not_outside_the_group_for_long(monkeypatch):
+    health = Health(120)
+    health.has_dictionary = health.kafka_up = True
+    health.set_positions({0: None})
+    health.set_positions(None)
+    assert (health.why_not_ready(), health.positions) == (None, {0: None})
+    monkeypatch.setattr("unslang_worker.health.REJOIN_SECONDS", -1)
+    assert (health.why_not_ready(), health.positions) == ("not in the consumer group", None)
 
 
 def test_a_second_worker_on_a_machine_gets_another_port(monkeypatch):

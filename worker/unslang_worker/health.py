@@ -2,6 +2,11 @@
 
 import time
 
+from unslang_worker.stream.client import Position
+
+REJOIN_SECONDS = 30
+"""A worker that is outside the group for less than this is only rebalancing or reconnecting."""
+
 
 class Health:
     """Each field has one writer, so there is no lock."""
@@ -11,9 +16,21 @@ class Health:
         self.has_dictionary = False
         self.kafka_up = False
         self.stopping = False
-        self.positions: dict[int, int | None] | None = None
-        """The next offset of each partition held. None while outside the consumer group."""
+        self._positions: dict[int, Position | None] | None = None
+        self._left_group_at: float | None = None
         self.beat()
+
+    @property
+    def positions(self) -> dict[int, Position | None] | None:
+        """In each partition held. None before joining the consumer group, or long after leaving it."""
+        left_at = self._left_group_at
+        return None if left_at and time.monotonic() - left_at > REJOIN_SECONDS else self._positions
+
+    def set_positions(self, positions: dict[int, Position | None] | None) -> None:
+        if positions is not None:
+            self._positions, self._left_group_at = positions, None
+        elif self._left_group_at is None:
+            self._left_group_at = time.monotonic()
 
     def beat(self) -> None:
         """The loop is turning. Waiting for a server counts: a restart would not bring that back."""

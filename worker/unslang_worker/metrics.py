@@ -56,7 +56,13 @@ STREAM = {
     "consumer_lag": Declaration("gauge", "Offsets left in each partition held", ("topic", "partition")),
     "assigned_partitions": Declaration("gauge", "Partitions held"),
     "offsets_lost_total": Declaration("counter", "Offsets that fell out of retention before they were read"),
-    "kafka_up": Declaration("gauge", "1 while the input topic's leaders answer"),
+    "input_rewinds_total": Declaration(
+        "counter",
+        "Times that reading went back: a partition was truncated, or the topic recreated",
+        ("cause",),
+    ),
+    "kafka_up": Declaration("gauge", "1 while a broker answers, and has the input topic"),
+    "kafka_throttled_seconds_total": Declaration("counter", "Pauses that a producer quota has imposed"),
     "kafka_reconnects_total": Declaration(
         "counter", "Times that a failure made the worker start a new client"
     ),
@@ -117,6 +123,10 @@ class Metrics:
         self.consumed: Counter = self._make("messages_consumed_total")
         self.offsets_lost: Counter = self._make("offsets_lost_total")
         self.reconnects: Counter = self._make("kafka_reconnects_total")
+        self.throttled: Counter = self._make("kafka_throttled_seconds_total")
+        self.rewinds: Counter = self._make("input_rewinds_total")
+        for cause in ("truncated", "recreated"):
+            self.rewinds.labels(cause)
         posts = self._make("posts_total")
         self._outcomes: list[Counter] = [posts.labels(outcome) for outcome in OUTCOMES]
         self._dead_letters: Counter = self._make("dead_letters_total")

@@ -13,7 +13,8 @@ import threading
 import time
 import uuid
 from collections import Counter, defaultdict
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import product
 from urllib.error import HTTPError, URLError
 from urllib.request import ProxyHandler, build_opener
 
@@ -175,7 +176,7 @@ class Line:
             self.create()
 
     def create(self):
-        create_topics(self.address, self.topics, self.partitions)
+        create_topics(self.address.split(",")[0], self.topics, self.partitions)
         wait_for(lambda: set(self.topics) <= self._observer.list_topics().topics.keys(), "the topics")
         for topic in self.topics:
             self.ends(topic)
@@ -195,10 +196,16 @@ class Line:
         return subprocess.run(**arguments, capture_output=True, text=True, timeout=PATIENCE)
 
     def stream_settings(self, **settings):
-        return StreamSettings(**self.settings | settings | {"kafka_bootstrap_servers": (self.address,)})
+        return StreamSettings(
+            **self.settings | settings | {"kafka_bootstrap_servers": tuple(self.address.split(","))}
+        )
 
     def admin(self):
-        return KafkaAdminClient(bootstrap_servers=self.address)
+        return KafkaAdminClient(bootstrap_servers=self.address.split(","))
+
+    def finish(self, worker):
+        self.drained(worker)
+        self.verify(exactly_once=self.settings["delivery"] == "exactly-once")
 
     def configure(self, topic, config):
         resource = ConfigResource("TOPIC", topic, config)
@@ -283,6 +290,9 @@ class Line:
     def records(self):
         return [json.loads(message.value()) for message in self.read(self.output) if message.value()]
 
+    def ids(self):
+        return [record["id"] for record in self.records()]
+
     def verify(self, exactly_once):
         """Each committed input is in the output or a dead letter, or is a keep-alive; and order holds."""
         committed = self.committed()
@@ -333,3 +343,14 @@ class Line:
     def consumer(self, isolation="read_uncommitted", **config):
         fixed = {"group.id": self.group, "enable.auto.commit": False, "fetch.wait.max.ms": 20}
         return ck.Consumer(self.config | fixed | {"isolation.level": isolation} | config)
+
+
+@contextmanager
+def four_lines(address, folder, *, create=True, **settings):
+    """A line for each client in each mode, so that all four meet the same faults at once."""
+    with ExitStack() as stack:
+        lines = []
+        for client, delivery in product(CLIENTS, DELIVERIES):
+            lines.append(stack.enter_context(closing(Line(address, folder, create=create))))
+            lines[-1].settings |= {"kafka_client": client, "delivery": delivery, **settings}
+        yield lines

@@ -1,8 +1,9 @@
 import pytest
 
 from unslang_worker.stream.breaker import Breaker
-from unslang_worker.stream.client import Message, Refused
+from unslang_worker.stream.client import Message
 from unslang_worker.stream.dead_letters import Letter
+from unslang_worker.stream.errors import Refused
 
 
 def run(breaker, batches, reason="no-text", arriving=False):
@@ -18,6 +19,14 @@ def test_a_trickle_without_the_text_field_stops_at_the_limit_despite_a_stray_pos
     run(breaker, [(1, 0), *[(0, 1)] * 199])
     with pytest.raises(Refused, match=r"200 of the last 201 .* the detail"):
         run(breaker, [(0, 1)])
+
+
+def test_a_small_first_batch_without_the_text_field_is_held_back_if_enough_wait_behind_it():
+    breaker = Breaker(200)
+    run(breaker, [(0, 8)])
+    breaker.before_delivery(lambda: False, waiting=191)
+    with pytest.raises(Refused, match="8 of the last 8"):
+        breaker.before_delivery(lambda: False, waiting=192)
 
 
 def test_settings_that_have_worked_get_fifty_times_the_patience():

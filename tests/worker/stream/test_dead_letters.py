@@ -7,8 +7,9 @@ import confluent_kafka as ck
 import pytest
 
 from tests.worker.stream.harness import header, post, source_of
-from unslang_worker.stream.client import Message, Refused, Topic
+from unslang_worker.stream.client import Message, Topic
 from unslang_worker.stream.dead_letters import Letter, LetterReader, write_letter
+from unslang_worker.stream.errors import Refused
 
 SOURCE = [(f"unslang.source.{name}", b"1") for name in ("topic", "partition", "offset", "timestamp")]
 

@@ -11,7 +11,7 @@ def failures(done):
     return [row for row in done.stdout.splitlines() if row.startswith("FAIL")]
 
 
-def test_a_sound_setup_passes_and_nothing_is_changed(line, own_redis):
+def test_a_sound_setup_passes_and_nothing_is_changed(line, client, own_redis):
     line.send(post(1), post(2))
     done = line.run("doctor")
     assert done.returncode == 0
@@ -30,12 +30,12 @@ def test_every_fault_is_reported_in_one_run_with_its_remedy(line, own_redis):
     assert "check that it runs" in redis
 
 
-def test_a_missing_topic_gets_the_command_that_creates_it(line):
+def test_a_missing_topic_gets_the_command_that_creates_it(line, client):
     [failure] = failures(line.run("doctor", output_topic=f"{line.output}-typo"))
     assert f"--create --topic {line.output}-typo" in failure
 
 
-def test_an_absent_broker_and_a_bad_setting_are_both_named(line, own_broker):
+def test_an_absent_broker_and_a_bad_setting_are_both_named(line, client, own_broker):
     setting, broker = failures(
         line.run("doctor", kafka_bootstrap_servers=own_broker.address, mask="nonsense")
     )

@@ -3,32 +3,22 @@
 import random
 import signal
 import time
-from contextlib import ExitStack, closing
-from itertools import product
+from contextlib import ExitStack
 
 import confluent_kafka as ck
 import pytest
 from kafka import TopicPartition
 
-from tests.worker.stream.harness import CLIENTS, DELIVERIES, Line, fetch, post, samples, wait_for
+from scripts.servers import limit_producers
+from tests.worker.stream.harness import CLIENTS, fetch, four_lines, post, samples, wait_for
 
 pytestmark = pytest.mark.servers
 
 
 @pytest.fixture
 def lines(own_broker, tmp_path):
-    """A line for each adapter in each mode, on one broker, so that all four meet the same outage."""
-    with ExitStack() as stack:
-        made = []
-        for client, delivery in product(CLIENTS, DELIVERIES):
-            made.append(stack.enter_context(closing(Line(own_broker.address, tmp_path, create=False))))
-            made[-1].settings |= {"kafka_client": client, "delivery": delivery, "session_timeout": 6}
+    with four_lines(own_broker.address, tmp_path, create=False, session_timeout=6) as made:
         yield made
-
-
-def finish(line, worker):
-    line.drained(worker)
-    line.verify(exactly_once=line.settings["delivery"] == "exactly-once")
 
 
 def test_twenty_kills_at_random_moments_lose_nothing(line, client, exactly_once):
@@ -41,7 +31,7 @@ def test_twenty_kills_at_random_moments_lose_nothing(line, client, exactly_once)
         worker = line.start(**settings).working()
         time.sleep(moments.uniform(0, 0.05))
         worker.kill()
-    finish(line, line.start(instance_id="only"))
+    line.finish(line.start(instance_id="only"))
 
 
 def test_a_kill_without_an_instance_id_loses_nothing(line, client):
@@ -49,7 +39,7 @@ def test_a_kill_without_an_instance_id_loses_nothing(line, client):
     line.send_mixture(5000)
     line.flush()
     line.start(batch_size=25, linger=0).working().kill()
-    finish(line, line.start())
+    line.finish(line.start())
 
 
 def test_a_worker_paused_past_its_session_spoils_nothing_when_it_resumes(line, client, exactly_once):
@@ -65,7 +55,7 @@ def test_a_worker_paused_past_its_session_spoils_nothing_when_it_resumes(line, c
         successor.wait_for_metric("assigned_partitions", 2)
         sleeper.wait_for_metric("assigned_partitions", 2)
         sleeper.working()
-    finish(line, successor)
+    line.finish(successor)
 
 
 def test_a_successor_with_the_same_instance_id_fences_a_paused_worker(line, client, exactly_once):
@@ -78,7 +68,7 @@ def test_a_successor_with_the_same_instance_id_fences_a_paused_worker(line, clie
         predecessor.signal(signal.SIGCONT)
         assert predecessor.exit_status() == 2
         assert predecessor.logged("another worker has taken the instance id 'stable'")
-    finish(line, successor)
+    line.finish(successor)
 
 
 def test_an_idle_worker_learns_that_it_was_replaced(line, client):
@@ -102,7 +92,7 @@ def test_scaling_from_one_to_three_to_one_under_load(line, client, exactly_once)
         first.stop()
         workers[1].stop()
         workers[2].wait_for_metric("assigned_partitions", 4)
-    finish(line, workers[2])
+    line.finish(workers[2])
 
 
 def test_both_adapters_can_share_a_group_during_a_changeover(line):
@@ -113,7 +103,7 @@ def test_both_adapters_can_share_a_group_during_a_changeover(line):
             worker.wait_for_metric("assigned_partitions", 2)
             worker.working()
         old.stop()
-    finish(line, new)
+    line.finish(new)
 
 
 def test_workers_wait_for_an_absent_broker_and_outlast_its_kill(own_broker, lines):
@@ -136,7 +126,24 @@ def test_workers_wait_for_an_absent_broker_and_outlast_its_kill(own_broker, line
         for worker in workers:
             worker.ready().working()
     for line, worker in zip(lines, workers, strict=True):
-        finish(line, worker)
+        line.finish(worker)
+
+
+def test_batches_shrink_to_fit_a_producer_quota_and_the_log_names_it(own_broker, tmp_path):
+    own_broker.start()
+    limit_producers(own_broker.address, "unslang", 100_000)  # For all four together.
+    with four_lines(own_broker.address, tmp_path) as lines:
+        for line in lines:
+            line.send(*[post(number, "u r gr8 " * 2) for number in range(3000)])
+        workers = [line.start() for line in lines]
+        for worker in workers:
+            worker.wait_for(lambda w=worker: w.logged("producer_byte_rate"), "its complaint")
+        for worker in workers:
+            worker.working()
+            assert worker.metric("kafka_throttled_seconds_total") > 0
+        limit_producers(own_broker.address, "unslang", 1e9)
+        for line, worker in zip(lines, workers, strict=True):
+            line.finish(worker)
 
 
 def test_sigterm_ends_a_disconnected_worker_within_ten_seconds(own_broker, lines):
@@ -158,7 +165,7 @@ def test_sigterm_ends_a_disconnected_worker_within_ten_seconds(own_broker, lines
     own_broker.thaw()
     successors = [line.start(instance_id="only") for line in lines]
     for line, worker in zip(lines, successors, strict=True):
-        finish(line, worker)
+        line.finish(worker)
 
 
 def test_a_stuck_loop_fails_its_health_check_and_exits(own_broker, lines):
@@ -200,19 +207,20 @@ def test_aborted_upstream_posts_never_come_out_and_leave_no_lag(line, client, ex
         upstream.flush()
         upstream.abort_transaction() if batch % 2 else upstream.commit_transaction()
     wait_for(lambda: sum(line.ends(line.input).values()) == 6 * 24, "the last markers")
-    finish(line, worker)
+    line.finish(worker)
     assert {record["id"][0] for record in line.records()} == {"0", "2", "4"}
     worker.wait_for_metric("consumer_lag", 0)
 
 
 def test_an_unwritable_dead_letter_topic_stops_the_worker_with_nothing_lost(line, client, exactly_once):
-    line.configure(line.dead, {"cleanup.policy": "compact"})  # It then refuses a message without a key.
-    line.send(post(1), b"junk", post(2), partition=0)
+    line.configure(line.dead, {"segment.bytes": str(1 << 20), "max.message.bytes": str(3 << 20)})
+    line.configure(line.input, {"max.message.bytes": str(3 << 20)})
+    line.send(post(1), b"junk" * 300_000, post(2), partition=0)  # No segment can hold its letter.
     worker = line.start()
     assert worker.exit_status() == 2
     assert worker.logged(f"can't write to {line.dead}")[-1]["level"] == "error"
     assert line.committed()[0] <= 1
-    line.configure(line.dead, {"cleanup.policy": "delete"})
+    line.configure(line.dead, {"segment.bytes": str(3 << 20)})
     line.drained(line.start())
     line.verify(exactly_once=True)
 

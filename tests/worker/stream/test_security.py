@@ -83,16 +83,23 @@ def test_a_client_certificate_with_an_encrypted_key(line, client, broker, certif
 
 
 @pytest.mark.parametrize(
-    ("name", "mechanism"), [("run", "PLAIN"), ("doctor", "SCRAM-SHA-512"), ("replay", "PLAIN")]
+    ("name", "mechanism", "client"),
+    [
+        ("run", "PLAIN", "kafka-python"),
+        ("doctor", "SCRAM-SHA-512", "kafka-python"),
+        ("replay", "PLAIN", "librdkafka"),
+    ],
 )
-def test_a_wrong_password_is_named_as_the_cause_and_not_shown(line, name, mechanism):
-    done = line.run(name, kafka_password=f"not-{PASSWORD}", kafka_sasl_mechanism=mechanism)
+def test_a_wrong_password_is_named_as_the_cause_and_not_shown(line, name, mechanism, client):
+    done = line.run(
+        name, kafka_password=f"not-{PASSWORD}", kafka_sasl_mechanism=mechanism, kafka_client=client
+    )
     assert done.returncode != 0
     assert "check kafka_username and kafka_password" in done.stdout + done.stderr
     assert PASSWORD not in done.stdout + done.stderr
 
 
-def test_a_broker_whose_certificate_is_not_trusted_is_refused(line, tmp_path):
+def test_a_broker_whose_certificate_is_not_trusted_is_refused(line, client, tmp_path):
     done = line.run("run", kafka_ca_file=Certificate.create(tmp_path / "other").cert)
     assert done.returncode == 2
     assert "is not trusted" in done.stderr

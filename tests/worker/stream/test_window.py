@@ -11,7 +11,7 @@ from unslang_worker.records import encode_record, post_record
 pytestmark = pytest.mark.servers
 
 
-def test_a_digest_covers_its_window_of_the_output_topic(line, normalizer, capsys, monkeypatch):
+def test_a_digest_covers_its_window_of_the_output_topic(line, client, normalizer, capsys, monkeypatch):
     monkeypatch.setattr("gc.set_threshold", lambda *_: None)
     result = normalizer.normalize("the council voted to close three libraries")
     # The harness writes only to its input topic, so that one is read as the output.
@@ -26,6 +26,7 @@ def test_a_digest_covers_its_window_of_the_output_topic(line, normalizer, capsys
 
     def digest(window, topic=settings.input_topic):
         where = ["--kafka-bootstrap-servers", settings.brokers, "--output-topic", topic]
+        monkeypatch.setenv("UNSLANG_KAFKA_CLIENT", client)
         status = main(["digest", "--json", *where, *window.split()])
         out, err = capsys.readouterr()
         topics = json.loads(out or '{"topics": []}')["topics"]

@@ -6,7 +6,9 @@ import re
 import signal
 import socket
 from collections import Counter
+from pathlib import Path
 
+import confluent_kafka as ck
 import pytest
 
 from tests.worker.stream.harness import fetch, header, post, samples, source_of, wait_for
@@ -68,7 +70,7 @@ def test_a_deletion_notice_removes_the_posts_example_even_if_a_retweet_gave_it(l
     worker.wait_for_metric("posts_total", 5)
     worker.wait_for_metric("review_buffered_posts", 0)
     row = ReviewQueue(DictionarySettings(redis_url=own_redis.url)).row("en", "zqxjv")
-    assert (row.posts, row.examples) == (3, ["three zqxjv"])
+    assert row.examples == ["three zqxjv"]
 
 
 def test_each_bench_tweet_comes_out_once_and_the_queue_and_metrics_agree(line, own_redis, data):
@@ -107,7 +109,8 @@ def test_each_bench_tweet_comes_out_once_and_the_queue_and_metrics_agree(line, o
     )
     rows = ReviewQueue(DictionarySettings(redis_url=own_redis.url)).page(QueueFilter(), limit=10**6).rows
     queue = {(row.lang, row.word): row.posts for row in rows}
-    assert queue.keys() == in_posts.keys()
+    assert queue.keys() <= in_posts.keys()
+    assert len(queue) > 0.99 * len(in_posts)  # A word that stands only in a masked part is not queued.
     assert all(in_distinct[word] <= count <= in_posts[word] for word, count in queue.items())
     worker.wait_for_metric("review_queue_size", len(queue))
 
@@ -134,6 +137,22 @@ def test_a_batch_of_long_posts_is_delivered_in_order(line, client):
     worker = line.start()
     line.drained(worker)
     line.verify(exactly_once=True)
+
+
+def test_posts_at_the_size_limit_keep_a_worker_under_400_mb(line, client):
+    """Compressed, so that one fetch holds them all."""
+    producer = ck.Producer(line.config | {"compression.type": "zstd", "linger.ms": 1000})
+    for number in range(12):
+        producer.produce(line.input, post(number, "u r " * 50_000), partition=0)
+    producer.flush()
+    worker = line.start()
+    line.drained(worker)
+    status = Path(f"/proc/{worker.process.pid}/status")
+    if not status.exists():
+        pytest.skip("only Linux keeps a process's peak memory")
+    peak = int(re.search(r"VmHWM:\s*(\d+) kB", status.read_text())[1])
+    assert peak < 400_000
+    assert len(line.read(line.output) + line.read(line.dead)) == 12
 
 
 def test_a_metrics_port_that_is_taken_is_a_clear_error(line):

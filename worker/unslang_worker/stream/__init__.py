@@ -1,1 +1,1 @@
-"""The Kafka loop and its client adapters."""
+"""The Kafka loop, and the two client libraries that it can run on."""

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from unslang_worker.stream.client import Refused
-from unslang_worker.stream.dead_letters import Letter
+from unslang_worker.stream.dead_letters import NO_KEY, Letter
+from unslang_worker.stream.errors import Refused
 
 NEARLY_ALL = 0.95
 PATIENCE = 50
@@ -30,9 +30,14 @@ class Breaker:
         if self._posts > (1 - NEARLY_ALL) * max(dead + self._posts, self._limit / 2):
             self._start_again()
 
-    def before_delivery(self, posts_are_arriving: Callable[[], bool]) -> None:
-        """Stop for a text field that was never found. Nothing is committed, so restarts drain nothing."""
-        if self._limit and not self._has_worked and self._reasons["no-text"] >= self._limit:
+    def before_delivery(self, posts_are_arriving: Callable[[], bool], waiting: int = 0) -> None:
+        """Stop for a text field or a key that was never found. With no commit, restarts drain nothing.
+
+        A worker's first batches are small, so the messages `waiting` behind one are taken to be like it.
+        """
+        never_found = 0 if self._has_worked else self._reasons["no-text"] + self._reasons[NO_KEY]
+        expected = never_found + (0 if self._posts else waiting)
+        if self._limit and never_found and expected >= self._limit:
             self._stop_unless(posts_are_arriving)
 
     def after_delivery(self, posts_are_arriving: Callable[[], bool]) -> None:

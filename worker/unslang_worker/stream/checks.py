@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 
 from unslang_worker.pipeline import Pipeline
-from unslang_worker.stream.client import Topic, choose_adapter
-from unslang_worker.stream.cluster import describe_topics
-from unslang_worker.stream.connection import ACL_ADVICE
-from unslang_worker.stream.reader import newest_values
+from unslang_worker.stream.backends.choice import choose_backend
+from unslang_worker.stream.client import Topic
+from unslang_worker.stream.cluster import Cluster
+from unslang_worker.stream.errors import ACL_ADVICE
+from unslang_worker.stream.reader import newest_messages
 from unslang_worker.stream.settings import StreamSettings
+from unslang_worker.stream.tls import tls_context
+from unslang_worker.stream.topics import describe_topics, why_unfit_for_letters
 
 Finding = tuple[str, str, str]
 """A verdict (ok, note or FAIL), its subject, and a line about it."""
@@ -16,8 +20,15 @@ Finding = tuple[str, str, str]
 
 def check_kafka(settings: StreamSettings, pipeline: Pipeline | None) -> Iterator[Finding]:
     """Raises an `UnslangError` for a fault that leaves nothing more to check."""
-    choose_adapter(settings)
-    topics = describe_topics(settings)
+    tls_context(settings)
+    with closing(choose_backend(settings).cluster(settings)) as cluster:
+        yield from _check_cluster(cluster, settings, pipeline)
+
+
+def _check_cluster(
+    cluster: Cluster, settings: StreamSettings, pipeline: Pipeline | None
+) -> Iterator[Finding]:
+    topics = describe_topics(cluster, settings)
     yield "ok", "kafka", f"{settings.brokers} answers over {settings.security_protocol}"
     if settings.security_protocol == "SASL_PLAINTEXT" and settings.kafka_sasl_mechanism == "PLAIN":
         yield "note", "kafka", "the password travels unencrypted; set kafka_tls"
@@ -31,17 +42,17 @@ def check_kafka(settings: StreamSettings, pipeline: Pipeline | None) -> Iterator
             f"only {source.partitions} of {settings.processes} processes will get a partition",
         )
     if pipeline:
-        yield _check_posts(pipeline, newest_values(settings))
+        yield _check_posts(pipeline, [message.value for message in newest_messages(cluster, settings)])
 
 
 def _check_topic(name: str, topic: Topic, settings: StreamSettings) -> Finding:
     needed = "READ" if name == settings.input_topic else "WRITE"
     if topic.allowed is not None and needed not in topic.allowed:
         return "FAIL", "topic", f"{name}: this user may not {needed.lower()} it; {ACL_ADVICE}"
-    if topic.compacted and name == settings.dead_letter_topic:
-        return "FAIL", "topic", f"{name} is compacted, which loses letters; set its cleanup.policy to delete"
+    if name == settings.dead_letter_topic and (problem := why_unfit_for_letters(name, topic)):
+        return "FAIL", "topic", problem
     if topic.compacted and name == settings.output_topic:
-        return "note", "topic", f"{name} is compacted, so it will refuse a post that has no key"
+        return "note", "topic", f"{name} is compacted, so a post without a key will be a dead letter"
     return (
         "ok",
         "topic",

@@ -1,26 +1,32 @@
-"""The small interface behind which kafka-python and librdkafka are interchangeable."""
+"""The group member that carries the posts: the interface that both backends keep, and what it carries."""
 
+import logging
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from importlib.util import find_spec
 from typing import Protocol
 
 from msgspec import Struct
 
-from unslang.errors import OptionError, UnslangError
 from unslang_worker.stream.settings import StreamSettings
+
+log = logging.getLogger(__name__)
 
 Header = tuple[str, bytes | None]
 
 Outgoing = tuple[int | None, bytes | None, bytes | None, list[Header]]
 """Partition, key, value and headers. Without a partition, the key's murmur2 hash chooses one."""
 
-FRAMING_BYTES = 256
-"""More than a batch of one message adds to its key, value and headers."""
+FRAMING_BYTES = 96
+"""A batch of one message adds no more to its key, value and headers: 61 bytes for the batch, and lengths."""
 
 FETCH_WAIT_MS = 100
 """Short, since a fetch that waits on empty partitions holds up the next one for a busy partition."""
+
+METADATA_AGE_MS = 5000
+"""How soon a client learns of new partitions, or of the successor to a leader that has gone silent."""
+
+NO_EPOCH = -1
 
 
 class Message(Struct, gc=False):
@@ -31,67 +37,76 @@ class Message(Struct, gc=False):
     value: bytes | None
     headers: list[Header] | None
     """None if they can't be read: brokers accept a name that is not UTF-8."""
+    epoch: int = NO_EPOCH
+    """That of the leader that wrote it. A partition's epoch rises with each new leader."""
+
+
+class Position(Struct, frozen=True):
+    """Where reading goes on in a partition."""
+
+    offset: int
+    epoch: int = NO_EPOCH
+    """That of the message before. By it a broker can tell whether its log still is the one that we read."""
 
 
 class Topic(Struct, frozen=True):
     partitions: int
     max_bytes: int
+    """The most that a batch may hold before compression."""
     compacted: bool = False
     allowed: list[str] | None = None
     """The operations that our user may do on it, if the broker says."""
-
-
-class Interrupted(UnslangError):
-    """This client is no longer fit for use. Close it; a new one goes on from the committed offsets."""
-
-
-class Refused(UnslangError):
-    """Trying again won't help until someone mends the cause."""
-
-
-class Replaced(Refused):
-    def __init__(self, settings: StreamSettings) -> None:
-        super().__init__(
-            f"another worker has taken the instance id {settings.instance_id!r}; each needs one of its own"
-        )
+    id: str = ""
+    """`CLUSTER/TOPIC`, of their ids, which a recreated topic does not keep. Empty before Kafka 2.8."""
 
 
 class Client(Protocol):
     """A member of the consumer group, with its producer. Any call may raise `Interrupted` or `Refused`."""
 
-    def poll(self, timeout: float) -> list[Message]:
-        """Up to a batch of committed messages, as soon as there are any. Partitions move only in here."""
+    def poll(self, timeout: float, limit: int) -> list[Message]:
+        """Up to `limit` committed messages, as soon as there are any. Partitions move only in here."""
 
-    def positions(self) -> dict[int, int | None] | None:
-        """For each partition held, the offset after all that was polled. None outside the group."""
+    def positions(self) -> dict[int, Position | None] | None:
+        """For each partition held, the position after all that was polled. None outside the group."""
 
-    def deliver(self, messages: Mapping[str, Sequence[Outgoing]], offsets: Mapping[int, int]) -> None:
-        """Publish one topic's messages after another's, in order, and then commit the input's `offsets`.
+    def deliver(self, messages: Mapping[str, Sequence[Outgoing]], positions: Mapping[int, Position]) -> None:
+        """Publish one topic's messages after another's, in order, and then commit the input's `positions`.
 
-        Returning means that the broker has confirmed all of it. Offsets are never committed without
-        their messages and, under exactly-once, messages never without their offsets.
+        Returning means that the broker has confirmed all of it. Positions are never committed without
+        their messages and, under exactly-once, messages never without their positions.
         """
+
+    def member_ids(self) -> set[str]:
+        """Every id that the group has given this client. It works after a failure, too."""
 
     def close(self) -> None:
         """Leave the group and commit nothing. Without a broker this may block."""
 
 
-OnLoss = Callable[[int, int, int], None]
-"""Told a partition, the offset that was wanted but is gone, and the offset from which reading resumes."""
+OnJump = Callable[[int, int, int], None]
+"""Told a partition, the offset that was next, and the offset from which reading resumes instead.
 
-Adapter = Callable[[StreamSettings, Mapping[str, Topic], OnLoss], Client]
+It is later if messages expired unread, and earlier if the broker lost the end of its log.
+"""
+
+OnThrottle = Callable[[float], None]
+"""Told, on any thread, the seconds for which a broker's quota has paused the producer."""
 
 
-def choose_adapter(settings: StreamSettings) -> Adapter:
-    if settings.kafka_client == "kafka-python":
-        from unslang_worker.stream.kafka_python import KafkaPythonClient
+def positions_after(messages: Sequence[Message]) -> dict[int, Position]:
+    last = {message.partition: message for message in messages}
+    return {partition: Position(message.offset + 1, message.epoch) for partition, message in last.items()}
 
-        return KafkaPythonClient
-    if find_spec("confluent_kafka") is None:
-        raise OptionError("librdkafka is an extra: run `pip install '.[librdkafka]'` in the project's folder")
-    from unslang_worker.stream.librdkafka import LibrdkafkaClient
 
-    return LibrdkafkaClient
+def resume_from(committed: Position, note: str | None, topic: Topic) -> Position | None:
+    """Where to go on after a commit, whose `note` is the id of its topic. None is the earliest message."""
+    note = (note or "").rstrip("\0")  # confluent-kafka commits it with C's terminator.
+    if not note or not topic.id or note == topic.id:
+        return committed
+    if note.partition("/")[0] != topic.id.partition("/")[0]:
+        return Position(committed.offset)  # Mirrored from another cluster, whose epochs mean nothing here.
+    log.warning("a committed offset belongs to a deleted topic of the same name; passing it over")
+    return None
 
 
 @cache

@@ -1,44 +1,76 @@
-"""Describes the topics, on a connection of its own whichever adapter carries the posts."""
+"""Questions about a cluster, asked from outside any group: the interface that both backends keep."""
 
-from collections.abc import Sequence
+import time
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Protocol, TypeVar
 
-from kafka import KafkaAdminClient, errors
-from kafka.admin import ConfigResource
+from msgspec import Struct
 
-from unslang_worker.stream.client import Interrupted, Topic
-from unslang_worker.stream.connection import connect, translated
-from unslang_worker.stream.settings import StreamSettings
+from unslang_worker.stream.client import Message
+from unslang_worker.stream.errors import Interrupted
 
-_KAFKA_DEFAULT_MAX_BYTES = 1_048_588
+Answer = TypeVar("Answer")
+
+Offsets = dict[int, int]
+"""An offset for each partition."""
+
+EARLIEST, LATEST = -2, -1
+"""What Kafka takes in place of a time. `LATEST` stops before any transaction that is still open."""
+
+CONNECT_SECONDS = 4
+ANSWER_SECONDS = 3
+"""For one question. Short, since asking again reaches another broker."""
+SILENCE_SECONDS = 7
+"""Long enough to have asked three brokers."""
 
 
-class MissingTopics(Interrupted):
-    def __init__(self, settings: StreamSettings, names: Sequence[str]) -> None:
-        super().__init__(
-            f"Kafka has no topic {' or '.join(names)}; create it with `kafka-topics.sh --bootstrap-server "
-            f"{settings.brokers} --create --topic {names[0]} --partitions N`, or name another in the settings"
-        )
+class Metadata(Struct, frozen=True):
+    """What any broker knows of a topic."""
+
+    id: str
+    """See `Topic.id`."""
+    leaders: dict[int, int]
+    """Each partition's broker, or -1."""
+    allowed: list[str] | None
 
 
-def describe_topics(settings: StreamSettings) -> dict[str, Topic]:
-    """The input, output and dead-letter topics. Creates none of them."""
-    with translated(settings, "describe the topics"), connect(KafkaAdminClient, settings) as admin:
-        found = {topic["name"]: topic for topic in admin.describe_topics(list(settings.topics))}
-        unknown = errors.UnknownTopicOrPartitionError.errno
-        if missing := [name for name in settings.topics if found[name]["error_code"] == unknown]:
-            raise MissingTopics(settings, missing)
-        for name, topic in found.items():
-            if topic["error_code"]:
-                raise errors.for_code(topic["error_code"])(name)
-        wanted = [ConfigResource("TOPIC", name, ["max.message.bytes", "cleanup.policy"]) for name in found]
-        configs = admin.describe_configs(wanted, config_filter="all")["topic"]
-    topics = {}
-    for name, topic in found.items():
-        config = {key: entry["value"] for key, entry in configs[name].items()}  # Empty without the ACL.
-        limits = [int(size) for size in (config.get("max.message.bytes"), settings.max_message_bytes) if size]
-        max_bytes = min(limits, default=_KAFKA_DEFAULT_MAX_BYTES)
-        compacted = "compact" in config.get("cleanup.policy", "")
-        topics[name] = Topic(
-            len(topic["partitions"]), max_bytes, compacted, topic.get("authorized_operations")
-        )
-    return topics
+class Cluster(Protocol):
+    """Connected once it is made. Any call may raise `Refused`, or `Interrupted`, which leaves it fit for use.
+
+    Each question is asked once, and waits for `ANSWER_SECONDS`.
+    """
+
+    def metadata(self, topics: Sequence[str]) -> dict[str, Metadata]:
+        """Of those that exist. It creates none."""
+
+    def config(self, topic: str) -> dict[str, str]:
+        """Empty if the broker has no DescribeConfigs, or if our user lacks that ACL."""
+
+    def offsets(self, topic: str, partitions: Iterable[int], time: int) -> Offsets:
+        """The first offset from `time` on, in milliseconds; negative if there is none."""
+
+    def member_with(self, instance_id: str) -> str | None:
+        """The id of the group's member that has this instance id."""
+
+    def read(self, topic: str, starts: Offsets, ends: Offsets) -> Iterator[Message]:
+        """The committed messages from `starts` to just before `ends`."""
+
+    def close(self) -> None: ...
+
+
+def patiently(question: Callable[[], Answer], seconds: float) -> Answer:
+    """Ask until there is an answer, since leaders move and a broker may be frozen."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return question()
+        except Interrupted:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)
+
+
+def topic_id(cluster: str | None, topic: uuid.UUID) -> str:
+    """The same from either backend, since one may read the other's commits."""
+    return f"{cluster}/{topic.hex}" if topic.int else ""

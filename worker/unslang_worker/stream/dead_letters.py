@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import msgspec
 
 from unslang_worker.posts import REJECTION_REASONS
-from unslang_worker.stream.client import Header, Message, Outgoing, Refused, Topic, size_of
+from unslang_worker.stream.client import Header, Message, Outgoing, Topic, size_of
+from unslang_worker.stream.errors import Refused
 
 SOURCE_TOPIC = "unslang.source.topic"
 SOURCE_PARTITION = "unslang.source.partition"
@@ -17,9 +18,10 @@ DETAIL = "unslang.error.detail"
 PART = "unslang.error.part"
 
 BAD_HEADERS = "bad-headers"
+NO_KEY = "no-key"
 RECORD_TOO_LARGE = "record-too-large"
 INTERNAL_ERROR = "internal-error"
-REASONS = (*REJECTION_REASONS, BAD_HEADERS, INTERNAL_ERROR)
+REASONS = (*REJECTION_REASONS, BAD_HEADERS, NO_KEY, INTERNAL_ERROR)
 
 _SCHEMA_VERSION = b"1"
 _Whole = tuple[bytes | None, bytes | None, list[Header]]

@@ -2,13 +2,18 @@
 
 import logging
 import threading
-from contextlib import closing
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import closing, suppress
 
 from unslang.errors import UnslangError
 from unslang_worker.health import Health
 from unslang_worker.metrics import Metrics
-from unslang_worker.stream.reader import TopicReader
+from unslang_worker.stream.backends.choice import choose_backend
+from unslang_worker.stream.cluster import LATEST, Cluster, Metadata, Offsets
+from unslang_worker.stream.errors import Interrupted
 from unslang_worker.stream.settings import StreamSettings
+from unslang_worker.stream.topics import find_topics
 
 log = logging.getLogger(__name__)
 
@@ -16,20 +21,39 @@ INTERVAL_SECONDS = 1.0
 
 
 def watch_lag(settings: StreamSettings, metrics: Metrics, health: Health, stopping: threading.Event) -> None:
+    """Kafka is up while any broker answers. A partition whose leader is silent keeps its last known end."""
+    topic, connect = settings.input_topic, choose_backend(settings).cluster
+    failures = 0
+    ends: Offsets = {}
     while not stopping.is_set():
         try:
-            with closing(TopicReader(settings, settings.input_topic)) as reader:
+            with closing(connect(settings)) as cluster:
                 while not stopping.is_set():
-                    # Holding no partition, it asks about the first, to learn whether Kafka answers.
-                    ends = reader.ends(health.positions or [0])
-                    health.kafka_up = True
-                    positions = (health.positions or {}).items()
-                    lags = {p: max(ends[p] - at, 0) for p, at in positions if at is not None and p in ends}
-                    metrics.show_lag(settings.input_topic, lags)
+                    found = find_topics(cluster, settings, [topic])[topic]
+                    health.kafka_up, failures = True, 0
+                    ends |= _ends(cluster, topic, found, health.positions or ())
+                    held = (health.positions or {}).items()
+                    lags = {p: max(ends[p] - at.offset, 0) for p, at in held if at and p in ends}
+                    metrics.show_lag(topic, lags)
                     stopping.wait(INTERVAL_SECONDS)
         except UnslangError as error:
-            if health.kafka_up:
+            failures += 1
+            # After one, it may only be that the connection keeps turning to a frozen broker.
+            if failures > 1 and health.kafka_up:
                 log.warning("%s", error)
-            health.kafka_up = False
-            metrics.show_lag(settings.input_topic, {})
+                health.kafka_up = False
+                metrics.show_lag(topic, {})
             stopping.wait(INTERVAL_SECONDS)
+
+
+def _ends(cluster: Cluster, topic: str, found: Metadata, partitions: Iterable[int]) -> Offsets:
+    """Each leader is asked apart, so that one that is frozen costs only its own partitions."""
+    by_leader = defaultdict(list)
+    for partition in partitions:
+        if (leader := found.leaders.get(partition, -1)) >= 0:
+            by_leader[leader].append(partition)
+    ends: Offsets = {}
+    for led in by_leader.values():
+        with suppress(Interrupted):
+            ends |= cluster.offsets(topic, led, LATEST)
+    return ends

@@ -1,4 +1,4 @@
-"""The loop: poll, normalize, deliver, commit. It is the same for both delivery modes and both adapters.
+"""The loop: poll, normalize, deliver, commit. It is the same for both delivery modes and both backends.
 
 Nothing is pending between batches, so there is one answer to every failure: drop the client, and go on
 from the committed offsets with a new one.
@@ -7,20 +7,27 @@ from the committed offsets with a new one.
 import logging
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from concurrent.futures import wait
+from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
 from unslang_worker.health import Health
 from unslang_worker.metrics import Metrics
 from unslang_worker.pipeline import Pipeline
+from unslang_worker.stream.backends.choice import choose_backend
 from unslang_worker.stream.breaker import Breaker
-from unslang_worker.stream.client import Client, Interrupted, Message, Refused, Topic, choose_adapter
-from unslang_worker.stream.cluster import MissingTopics, describe_topics
+from unslang_worker.stream.client import Client, Message, Position, Topic, positions_after
+from unslang_worker.stream.cluster import SILENCE_SECONDS, Cluster, patiently
+from unslang_worker.stream.continuity import Continuity
+from unslang_worker.stream.errors import Interrupted, MissingTopics, Refused
 from unslang_worker.stream.garbage import GarbageCollector
-from unslang_worker.stream.reader import newest_values
+from unslang_worker.stream.pace import Pace
+from unslang_worker.stream.reader import newest_messages
 from unslang_worker.stream.routing import Router
 from unslang_worker.stream.settings import StreamSettings
+from unslang_worker.stream.threads import in_background
+from unslang_worker.stream.topics import describe_topics, why_unfit_for_letters
 
 if TYPE_CHECKING:
     from unslang_worker.dictionary.feeder import QueueFeeder
@@ -29,8 +36,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
-MAX_BATCH_BYTES = 2 << 20
-"""Bounds a batch's time and memory when posts are long."""
 MAX_FAILURES = 5
 """Clients in a row that reach a healthy broker and yet deliver nothing."""
 _FORGET_SECONDS = 600
@@ -51,11 +56,16 @@ class Loop:
         self.stopping = threading.Event()
         self._settings, self._pipeline, self._metrics, self._health = settings, pipeline, metrics, health
         self._live, self._feeder = live, feeder
-        self._adapter = choose_adapter(settings)
+        self._backend = choose_backend(settings)
         self._breaker = Breaker(settings.dead_letter_limit)
+        self._pace = Pace(settings)
+        self._continuity = Continuity(settings, metrics)
         self._garbage = GarbageCollector()
         self._failures = 0
+        self._last_failure = time.monotonic()
         self._committed: dict[int, int] = {}
+        self._member_ids: set[str] = set()
+        """Those of the last client."""
 
     def run(self) -> None:
         """Returns once `stopping` is set and the batch in hand is committed. Raises `Refused`."""
@@ -63,16 +73,13 @@ class Loop:
             if not self._goes_on():
                 return
         self._health.has_dictionary = True
-        last_failure = time.monotonic()
-        while topics := self._wait_for_topics():
+        while connected := self._wait_for_kafka():
+            cluster, topics = connected
             try:
-                self._run_client(topics)
+                with closing(cluster):
+                    self._run_client(cluster, topics)
             except Interrupted as error:
-                is_repeat = time.monotonic() - last_failure < _FORGET_SECONDS
-                self._failures = self._failures + 1 if is_repeat else 1
-                last_failure = time.monotonic()
-                if self._failures >= MAX_FAILURES:
-                    raise Refused(f"{error} (it failed {MAX_FAILURES} times; nothing was lost)") from None
+                self._count_failure(error)
                 log.warning("%s; reconnecting", error)
                 self._metrics.reconnects.inc()
                 self.stopping.wait(0.1 * 2**self._failures)
@@ -81,12 +88,26 @@ class Loop:
         self._health.beat()
         return not self.stopping.is_set()
 
-    def _wait_for_topics(self) -> dict[str, Topic] | None:
+    def _count_failure(self, error: Interrupted) -> None:
+        if self._pace.was_throttled:
+            return  # A smaller batch will get through, or this one once the quota has room.
+        is_repeat = time.monotonic() - self._last_failure < _FORGET_SECONDS
+        self._failures = self._failures + 1 if is_repeat else 1
+        self._last_failure = time.monotonic()
+        if self._failures >= MAX_FAILURES:
+            raise Refused(f"{error} (it failed {MAX_FAILURES} times; nothing was lost)") from None
+
+    def _wait_for_kafka(self) -> tuple[Cluster, dict[str, Topic]] | None:
         """Waits for a broker without end, but for a topic only as long as it may be being created."""
         deadline = time.monotonic() + self._settings.kafka_timeout
         while self._goes_on():
             try:
-                return describe_topics(self._settings)
+                with ExitStack() as undo:
+                    cluster = undo.enter_context(closing(self._backend.cluster(self._settings)))
+                    topics = describe_topics(cluster, self._settings)
+                    self._make_sure_not_replaced(cluster)
+                    undo.pop_all()
+                return cluster, topics
             except Interrupted as error:
                 if not isinstance(error, MissingTopics):
                     self._failures, deadline = 0, time.monotonic() + self._settings.kafka_timeout
@@ -96,54 +117,93 @@ class Loop:
                 self.stopping.wait(1)
         return None
 
-    def _run_client(self, topics: dict[str, Topic]) -> None:
-        router = Router(self._settings, topics, self._pipeline)
-        client = self._adapter(self._settings, topics, self._report_loss)
+    def _make_sure_not_replaced(self, cluster: Cluster) -> None:
+        """Joining again under a lost instance id would fence the rightful worker.
+
+        Being told "fenced" proves nothing: a client that has lost its session hears that with no rival.
+        """
+        if (name := self._settings.instance_id) and self._member_ids:
+            # A successor fences our producer a moment before it joins the group.
+            self.stopping.wait(2 * self._settings.heartbeat_interval)
+            member = patiently(lambda: cluster.member_with(name), SILENCE_SECONDS)
+            if member and member not in self._member_ids:
+                raise Refused(f"another worker has taken the instance id {name!r}; each needs one of its own")
+        self._member_ids = set()
+
+    def _run_client(self, cluster: Cluster, topics: dict[str, Topic]) -> None:
+        settings = self._settings
+        if problem := why_unfit_for_letters(settings.dead_letter_topic, topics[settings.dead_letter_topic]):
+            raise Refused(problem)
+        router = Router(settings, topics, self._pipeline)
+        self._continuity.begin(topics[settings.input_topic])
+        self._pace.was_throttled = False
+        client = self._backend.client(settings, topics, self._continuity.on_jump, self._on_throttle)
         self._committed = {}
         try:
             while self._goes_on():
-                self._step(client, router)
+                self._step(cluster, client, router)
         except Interrupted:
-            self._health.positions = None
-            self._make_sure_not_replaced(client)
+            self._member_ids = client.member_ids()
             raise
         finally:
-            self._health.positions = None
-            closer = threading.Thread(target=client.close, name="closer", daemon=True)
-            closer.start()
-            closer.join(_CLOSE_SECONDS)
+            self._health.set_positions(None)
+            wait([in_background("closer", client.close)], _CLOSE_SECONDS)
 
-    def _step(self, client: Client, router: Router) -> None:
-        messages = client.poll(POLL_SECONDS)
+    def _step(self, cluster: Cluster, client: Client, router: Router) -> None:
+        messages = client.poll(POLL_SECONDS, self._pace.poll_size)
         started = time.monotonic()
+        self._continuity.check(cluster, bool(messages))
         self._metrics.consumed.inc(len(messages))
-        for batch in _batches(messages):
-            if not self._goes_on():
+        waiting = messages
+        while waiting:
+            if not self._wait_out_quota():
                 return
-            self._handle(client, router, batch)
+            batch = self._pace.first_batch(waiting)
+            waiting = waiting[len(batch) :]
+            self._handle(cluster, client, router, batch, len(waiting))
         self._garbage.collect()
         positions = client.positions()
         self._report_partitions(positions)
         if not messages and positions:
             # Transaction markers, aborted messages and expired offsets move a position without a message.
-            moved = {p: at for p, at in positions.items() if at and at != self._committed.get(p)}
+            moved = {p: at for p, at in positions.items() if at and at.offset != self._committed.get(p, 0)}
             if moved:
                 client.deliver({}, moved)
-                self._committed |= moved
-        elif 0 < len(messages) < self._settings.batch_size // 2:
+                self._note_commit(moved)
+        elif 0 < len(messages) < self._pace.poll_size // 2:
             # A small batch costs nearly as much to deliver as a large one, so let the next one grow.
             self.stopping.wait(started + self._settings.linger - time.monotonic())
 
-    def _handle(self, client: Client, router: Router, messages: Sequence[Message]) -> None:
+    def _on_throttle(self, seconds: float) -> None:
+        self._metrics.throttled.inc(seconds)
+        self._pace.on_throttle(seconds)
+
+    def _wait_out_quota(self) -> bool:
+        """False if told to stop."""
+        while self._goes_on():
+            if not (left := self._pace.pause_left()):
+                return True
+            self.stopping.wait(min(left, POLL_SECONDS))
+        return False
+
+    def _handle(
+        self, cluster: Cluster, client: Client, router: Router, messages: Sequence[Message], waiting: int
+    ) -> None:
+        def posts_are_arriving() -> bool:
+            return bool(router.route(newest_messages(cluster, self._settings)).batch.posts)
+
         started = time.monotonic()
         if self._live:
             self._pipeline.use(self._live.dictionary)
         routed = router.route(messages)
         self._breaker.record(len(routed.batch.posts), routed.letters)
-        self._breaker.before_delivery(self._posts_are_arriving)
-        offsets = {message.partition: message.offset + 1 for message in messages}
-        client.deliver(routed.outgoing, offsets)
-        self._committed |= offsets
+        self._breaker.before_delivery(posts_are_arriving, waiting)
+        positions = positions_after(messages)
+        try:
+            client.deliver(routed.outgoing, positions)
+        finally:
+            self._pace.adjust(messages)
+        self._note_commit(positions)
         self._failures = 0
         # Only now, so that a batch that is tried again is counted once.
         if self._feeder:
@@ -156,42 +216,13 @@ class Loop:
             place = {"partition": first.message.partition, "offset": first.message.offset}
             # The detail stays in the letter's header: it may name the message's fields.
             log.warning("dead letter: %s", first.reason, extra={**place, "count": len(routed.letters)})
-        self._breaker.after_delivery(self._posts_are_arriving)
+        self._breaker.after_delivery(posts_are_arriving)
 
-    def _posts_are_arriving(self) -> bool:
-        return bool(self._pipeline.process(newest_values(self._settings), str).posts)
+    def _note_commit(self, positions: dict[int, Position]) -> None:
+        self._committed |= {partition: position.offset for partition, position in positions.items()}
 
-    def _make_sure_not_replaced(self, client: Client) -> None:
-        """Give the group time to say so. Joining again under a lost name would fence the rightful worker."""
-        if self._settings.instance_id:
-            deadline = time.monotonic() + 2 * self._settings.heartbeat_interval
-            with suppress(Interrupted):
-                while time.monotonic() < deadline and self._goes_on():
-                    if client.poll(POLL_SECONDS):
-                        self.stopping.wait(0.1)
-
-    def _report_partitions(self, positions: dict[int, int | None] | None) -> None:
-        before, self._health.positions = self._health.positions, positions
+    def _report_partitions(self, positions: dict[int, Position | None] | None) -> None:
+        before = self._health.positions
+        self._health.set_positions(positions)
         if positions is not None and (before is None or before.keys() != positions.keys()):
             log.info("reading %s", self._settings.input_topic, extra={"partitions": sorted(positions)})
-
-    def _report_loss(self, partition: int, wanted: int, resumed: int) -> None:
-        lost = max(resumed - wanted, 0)
-        self._metrics.offsets_lost.inc(lost)
-        cause = f"{lost:,} offsets expired unread" if lost else "the log is shorter than it was"
-        place = {"partition": partition, "offset": wanted, "resumed": resumed}
-        log.error(
-            "%s: %s; resuming from its earliest message", self._settings.input_topic, cause, extra=place
-        )
-
-
-def _batches(messages: Sequence[Message]) -> Iterator[Sequence[Message]]:
-    start = size = 0
-    if sum([len(message.value or b"") for message in messages]) > MAX_BATCH_BYTES:
-        for index, message in enumerate(messages):
-            if size > MAX_BATCH_BYTES:
-                yield messages[start:index]
-                start, size = index, 0
-            size += len(message.value or b"")
-    if messages:
-        yield messages[start:]

@@ -2,17 +2,22 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from time import monotonic
+from time import monotonic, sleep
 
 from msgspec import Struct, field
 
-from unslang_worker.stream.client import Interrupted, Message, Outgoing, Topic, choose_adapter, size_of
-from unslang_worker.stream.cluster import describe_topics
+from unslang_worker.stream.backends.choice import choose_backend
+from unslang_worker.stream.client import Message, Outgoing, Position, Topic, positions_after, size_of
+from unslang_worker.stream.cluster import LATEST
 from unslang_worker.stream.dead_letters import LetterReader
-from unslang_worker.stream.reader import TopicReader
+from unslang_worker.stream.errors import Interrupted
+from unslang_worker.stream.pace import Pace
+from unslang_worker.stream.reader import offsets_at
 from unslang_worker.stream.settings import StreamSettings
+from unslang_worker.stream.topics import describe_topics
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +31,10 @@ class Outcome(Struct):
 
 def replay(settings: StreamSettings, dry_run: bool = False) -> Outcome:
     """Feed back what has come since the last replay. A letter that dies again waits for the next one."""
-    topics = describe_topics(settings)
+    backend = choose_backend(settings)
+    with closing(backend.cluster(settings)) as cluster:
+        topics = describe_topics(cluster, settings)
+        ends = offsets_at(cluster, settings, settings.dead_letter_topic, LATEST)
     # To a client, this is a stream like any other, only from the dead-letter topic to the input.
     backwards = replace(
         settings,
@@ -36,33 +44,41 @@ def replay(settings: StreamSettings, dry_run: bool = False) -> Outcome:
         group_id=f"{settings.group_id}-replay",
         instance_id=None,
     )
-    with closing(TopicReader(settings, settings.dead_letter_topic)) as reader:
-        ends = reader.ends(range(topics[settings.dead_letter_topic].partitions))
-    outcome, letters = Outcome(), LetterReader()
-    with closing(choose_adapter(settings)(backwards, topics, _report_loss)) as client:
+    outcome, letters, pace = Outcome(), LetterReader(), Pace(settings)
+    with closing(backend.client(backwards, topics, _report_jump, pace.on_throttle)) as client:
         patience = settings.kafka_timeout + settings.session_timeout
         deadline = monotonic() + patience
         while not _has_reached(ends, client.positions()):
-            messages = [message for message in client.poll(0.25) if message.offset < ends[message.partition]]
-            if not messages:
-                if monotonic() > deadline:
-                    raise Interrupted(f"can't read {backwards.input_topic}; is another replay running?")
-                continue
-            restored = [
-                _restore(message, letters, topics[settings.input_topic], outcome) for message in messages
-            ]
-            offsets = {message.partition: message.offset + 1 for message in messages}
-            for partition in offsets:
-                if (unfinished := letters.first_unfinished(partition)) is not None:
-                    offsets[partition] = unfinished
-            if not dry_run:
-                client.deliver({settings.input_topic: list(filter(None, restored))}, offsets)
-            deadline = monotonic() + patience
+            polled = client.poll(0.25, pace.poll_size)
+            waiting = [message for message in polled if message.offset < ends.get(message.partition, 0)]
+            if not waiting and monotonic() > deadline:
+                raise Interrupted(f"can't read {backwards.input_topic}; is another replay running?")
+            while waiting:
+                batch = pace.first_batch(waiting)
+                waiting = waiting[len(batch) :]
+                restored = [_restore(each, letters, topics[settings.input_topic], outcome) for each in batch]
+                if not dry_run:
+                    sleep(pace.pause_left())
+                    client.deliver(
+                        {settings.input_topic: list(filter(None, restored))}, _done(batch, letters)
+                    )
+                pace.adjust(batch)
+                deadline = monotonic() + patience
     return outcome
 
 
-def _has_reached(ends: dict[int, int], positions: dict[int, int | None] | None) -> bool:
-    return all(((positions or {}).get(partition) or 0) >= end for partition, end in ends.items())
+def _done(batch: Sequence[Message], letters: LetterReader) -> dict[int, Position]:
+    """What may be committed: nothing past the first part of a letter that is not yet whole."""
+    positions = positions_after(batch)
+    for partition in positions:
+        if (unfinished := letters.first_unfinished(partition)) is not None:
+            positions[partition] = Position(unfinished)
+    return positions
+
+
+def _has_reached(ends: dict[int, int], positions: dict[int, Position | None] | None) -> bool:
+    reached = {partition: at.offset for partition, at in (positions or {}).items() if at}
+    return all(reached.get(partition, 0) >= end for partition, end in ends.items())
 
 
 def _restore(message: Message, letters: LetterReader, topic: Topic, outcome: Outcome) -> Outgoing | None:
@@ -82,5 +98,5 @@ def _restore(message: Message, letters: LetterReader, topic: Topic, outcome: Out
     return original.partition % topic.partitions, original.key, original.value, headers
 
 
-def _report_loss(partition: int, wanted: int, resumed: int) -> None:
-    log.error("partition %d: offset %d has expired; going on from %d", partition, wanted, resumed)
+def _report_jump(partition: int, wanted: int, resumed: int) -> None:
+    log.error("partition %d: offset %d is gone; going on from %d", partition, wanted, resumed)

@@ -11,6 +11,7 @@ from unslang_worker.stream.client import Header, Message, Outgoing, Topic, size_
 from unslang_worker.stream.dead_letters import (
     BAD_HEADERS,
     INTERNAL_ERROR,
+    NO_KEY,
     RECORD_TOO_LARGE,
     SOURCE_OFFSET,
     SOURCE_PARTITION,
@@ -36,6 +37,8 @@ class Router:
         self._settings, self._pipeline = settings, pipeline
         self._output, self._dead = topics[settings.output_topic], topics[settings.dead_letter_topic]
         self._topic_header = (SOURCE_TOPIC, settings.input_topic.encode())
+        if self._output.compacted:
+            log.info("%s is compacted, so a post without a key is a dead letter", settings.output_topic)
         latest = Message(1 << 31, 1 << 63, 1 << 63, None, None, [])
         self._room = self._output.max_bytes - size_of(None, None, self._sources([latest])[0])
 
@@ -52,10 +55,10 @@ class Router:
             letters += filter(None, map(self._try_alone, messages))
             messages = _without(messages, letters)
             batch = self._process(messages)
-        if oversized := self._oversized(messages, batch):
+        if unfit := self._unfit_for_output(messages, batch):
             # Rare, so the rest is simply done again: a page of posts then goes out whole or not at all.
-            letters += oversized
-            messages = _without(messages, oversized)
+            letters += unfit
+            messages = _without(messages, unfit)
             batch = self._process(messages)
         letters += [Letter(messages[each.index], each.reason, each.detail) for each in batch.rejections]
         letters.sort(key=lambda letter: letter.message.offset)
@@ -108,6 +111,19 @@ class Router:
             [topic, partitions[m.partition], (SOURCE_OFFSET, b"%d" % m.offset), times[m.timestamp]]
             for m in messages
         ]
+
+    def _unfit_for_output(self, messages: Sequence[Message], batch: Batch) -> list[Letter]:
+        letters = self._oversized(messages, batch)
+        if self._output.compacted:
+            output = self._settings.output_topic
+            detail = (
+                f"it has no key, which {output} needs since it is compacted; "
+                f"give each post a key, or set cleanup.policy of {output} to delete"
+            )
+            # Not a message that gives no record, such as a keep-alive.
+            keyless = [messages[index] for index in sorted(set(batch.origins)) if messages[index].key is None]
+            letters += [Letter(message, NO_KEY, detail) for message in _without(keyless, letters)]
+        return letters
 
     def _oversized(self, messages: Sequence[Message], batch: Batch) -> list[Letter]:
         longest = max(map(len, filter(None, batch.records)), default=0)

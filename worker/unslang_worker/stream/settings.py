@@ -118,6 +118,11 @@ class StreamSettings:
         return "SSL" if self.uses_tls else "PLAINTEXT"
 
     @property
+    def request_timeout(self) -> float:
+        """For one request, so that a batch has time to go on to the successor of a leader that froze."""
+        return max(self.kafka_timeout / 3, 2)
+
+    @property
     def heartbeat_interval(self) -> float:
         """Short, since a worker learns of a rebalance only from a heartbeat."""
         return min(1.0, self.session_timeout / 6)

@@ -11,7 +11,6 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from typing import NoReturn
@@ -24,11 +23,12 @@ from unslang_worker.health import Health
 from unslang_worker.logs import configure_logging
 from unslang_worker.metrics import Metrics, RedisMetrics
 from unslang_worker.pipeline import Pipeline
-from unslang_worker.stream.connection import tls_context
 from unslang_worker.stream.endpoint import serve
 from unslang_worker.stream.lag import watch_lag
 from unslang_worker.stream.loop import Loop
 from unslang_worker.stream.settings import StreamSettings
+from unslang_worker.stream.threads import in_background
+from unslang_worker.stream.tls import tls_context
 from unslang_worker.supervisor import CRASHED, REFUSED, catch_stop_signals
 from unslang_worker.text_settings import TextSettings
 
@@ -83,8 +83,8 @@ def _run(
     facts = {"brokers": settings.brokers, "group": settings.group_id, "delivery": settings.delivery}
     log.info("started", extra={**facts, "client": settings.kafka_client, "redis": bool(live), "port": port})
     health.beat()
-    lag = _start("lag", lambda: watch_lag(settings, metrics, health, loop.stopping))
-    return _guard(_start("loop", loop.run), lag, loop.stopping, health, signals)
+    lag = in_background("lag", lambda: watch_lag(settings, metrics, health, loop.stopping))
+    return _guard(in_background("loop", loop.run), lag, loop.stopping, health, signals)
 
 
 def _load_packs(normalizer: Normalizer) -> None:
@@ -92,20 +92,6 @@ def _load_packs(normalizer: Normalizer) -> None:
     options = normalizer.options
     for lang in [options.lang] if options.lang else options.languages or normalizer.languages:
         normalizer.pack(standard_tag(lang, normalizer.languages))
-
-
-def _start(name: str, work: Callable[[], None]) -> Future[None]:
-    outcome: Future[None] = Future()
-
-    def run() -> None:
-        try:
-            work()
-            outcome.set_result(None)
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, name=name, daemon=True).start()
-    return outcome
 
 
 def _guard(

@@ -11,17 +11,25 @@ from kafka.producer.producer_batch import ProducerBatch
 from kafka.record.default_records import DefaultRecordBatchBuilder
 from kafka.record.memory_records import MemoryRecordsBuilder
 
-from unslang_worker.stream.client import Outgoing
-from unslang_worker.stream.kafka_python_internals.record_batches import encode_records
+from unslang_worker.stream.backends.kafka_python.internals.record_batches import encode_records
+from unslang_worker.stream.client import OnThrottle, Outgoing
 
 
 class BatchProducer(KafkaProducer):  # type: ignore[misc]
     """Each method returns once the broker has confirmed it, or raises by `deadline` (monotonic time)."""
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, on_throttle: OnThrottle, **options: Any) -> None:
         super().__init__(enable_idempotence=True, metrics_enabled=False, **options)
         # A batch that the library splits never reports its outcome. Ours are cut to fit beforehand.
         self._sender._can_split = lambda *_: False
+        handle_response = self._sender._handle_produce_response
+
+        def note_throttle(*args: Any) -> None:
+            if milliseconds := getattr(args[-1], "throttle_time_ms", 0):
+                on_throttle(milliseconds / 1000)
+            handle_response(*args)
+
+        self._sender._handle_produce_response = note_throttle
 
     def publish(
         self, topic: str, partitions: Mapping[int, Sequence[Outgoing]], max_bytes: int, deadline: float

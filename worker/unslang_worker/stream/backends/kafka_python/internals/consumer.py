@@ -1,14 +1,14 @@
 """A consumer that reads records a batch at a time, and keeps its standing in the group straight."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from kafka import KafkaConsumer
+from kafka import KafkaConsumer, OffsetAndMetadata
 from kafka.consumer.fetcher import Fetcher
-from kafka.errors import CorruptRecordError
+from kafka.errors import CorruptRecordError, KafkaTimeoutError
 
-from unslang_worker.stream.client import Message
-from unslang_worker.stream.kafka_python_internals.record_batches import decode_records
+from unslang_worker.stream.backends.kafka_python.internals.record_batches import decode_records
+from unslang_worker.stream.client import NO_EPOCH, Message, Position
 
 
 class _FetchedMessages(Fetcher.PartitionRecords):  # type: ignore[misc]
@@ -33,6 +33,8 @@ class _FetchedMessages(Fetcher.PartitionRecords):  # type: ignore[misc]
                 continue
             self.leader_epoch, end = batch.leader_epoch, batch.next_offset
             self._consume_aborted_transactions_up_to(batch.last_offset)
+            if not batch.records_count:  # Compaction leaves these, even of a marker, for their producer's id.
+                continue
             if self._contains_abort_marker(batch):
                 self.aborted_producer_ids.discard(batch.producer_id)
             elif not batch.is_control_batch and not self._is_batch_aborted(batch):
@@ -40,33 +42,53 @@ class _FetchedMessages(Fetcher.PartitionRecords):  # type: ignore[misc]
                 timed = batch.timestamp_type == batch.CREATE_TIME
                 base_time = batch.first_timestamp if timed else batch.max_timestamp
                 data = bytes(memoryview(batch._buffer)[batch._pos :])
-                count = batch.records_count
-                yield from decode_records(data, count, place.partition, batch.base_offset, base_time, timed)
+                count, epoch = batch.records_count, batch.leader_epoch
+                yield from decode_records(
+                    data, count, place.partition, epoch, batch.base_offset, base_time, timed
+                )
         self.next_fetch_offset = max(end, self.fetch_offset)
         self.drain()
 
 
 class BatchConsumer(KafkaConsumer):  # type: ignore[misc]
-    """`poll` gives `Message`s, and only those that are committed."""
+    """`poll` gives `Message`s, and only those that are committed.
 
-    def __init__(self, **options: Any) -> None:
+    In a group, `resume_from` is told each committed position and its note, and says where to start.
+    """
+
+    def __init__(
+        self, resume_from: Callable[[Position, str], Position | None] | None = None, **options: Any
+    ) -> None:
         super().__init__(
             isolation_level="read_committed",
             enable_auto_commit=False,
             metrics_enabled=False,
             **options,
         )
-        self._fetcher.PartitionRecords = _FetchedMessages
+        self._fetcher.PartitionRecords = self._open_fetch
         self._take_fetched = self._fetcher.fetched_records
         self._fetcher.fetched_records = self._take_without_fetching_ahead
         self._joined: bytes | None = None
         self._join = self._coordinator._do_join_and_sync_async
         self._coordinator._do_join_and_sync_async = self._join_once
+        self._resume_from = resume_from
+        self._coordinator.refresh_committed_offsets_if_needed_async = self._seek_to_committed
 
-    def known_positions(self) -> dict[int, int | None]:
+    def known_positions(self) -> dict[int, Position | None]:
         """Unlike `position`, this asks the broker nothing."""
-        states = self._subscription.assignment.items()
-        return {place.partition: state.position and state.position.offset for place, state in states}
+        found = {place.partition: state.position for place, state in self._subscription.assignment.items()}
+        return {partition: at and Position(at.offset, at.leader_epoch) for partition, at in found.items()}
+
+    def move_to(self, place: Any, position: Position) -> None:
+        """Unlike `seek`, this keeps the epoch, by which the library finds out that a log was truncated."""
+        self._subscription.seek(place, OffsetAndMetadata(position.offset, "", position.epoch))
+
+    def known_partition_count(self, topic: str) -> int:
+        """Unlike `partitions_for_topic`, this asks the broker nothing. It is 0 while the topic is unknown."""
+        return len(self._cluster.partitions_for_topic(topic) or ())
+
+    def join_again(self) -> None:
+        self._coordinator.request_rejoin()
 
     def begin_rebalance(self) -> None:
         """Call this when partitions are revoked."""
@@ -76,6 +98,25 @@ class BatchConsumer(KafkaConsumer):  # type: ignore[misc]
         # A join that new metadata began, and that outlasts its poll, would otherwise never be finished.
         self._coordinator.request_rejoin()
         self._joined = None
+
+    def _open_fetch(self, offset: int, place: Any, *args: Any, **options: Any) -> _FetchedMessages:
+        """A fetch that brings nothing would make the library forget the epoch of its position."""
+        fetch = _FetchedMessages(offset, place, *args, **options)
+        fetch.leader_epoch = self._subscription.assignment[place].position.leader_epoch
+        return fetch
+
+    async def _seek_to_committed(self, timeout_ms: float | None = None) -> bool:
+        """In place of the library's own, which drops the epoch and the note."""
+        places = set(self._subscription.missing_fetch_positions())
+        try:
+            commits = await self._coordinator.fetch_committed_offsets_async(places, timeout_ms)
+        except KafkaTimeoutError:
+            return False
+        for place, (offset, note, epoch) in commits.items():
+            committed = Position(offset, NO_EPOCH if epoch is None else epoch)
+            if start := self._resume_from(committed, note) if self._resume_from else committed:
+                self.move_to(place, start)
+        return True
 
     def _take_without_fetching_ahead(self, *args: Any, **options: Any) -> tuple[Any, bool]:
         """Claims to have more, which holds back the next fetch: sent now, it would be a batch out of date."""

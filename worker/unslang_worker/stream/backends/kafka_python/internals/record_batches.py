@@ -10,7 +10,7 @@ from unslang_worker.stream.client import Header, Message, Outgoing
 
 
 def decode_records(
-    data: bytes, count: int, partition: int, base_offset: int, base_time: int, timed: bool
+    data: bytes, count: int, partition: int, epoch: int, base_offset: int, base_time: int, timed: bool
 ) -> list[Message]:
     """Unless the records are `timed` by their producer, each gets `base_time`."""
     messages = []
@@ -38,7 +38,7 @@ def decode_records(
         value, at = _read_bytes(data, at)
         headers = _read_headers(data, at) if data[at] else []
         timestamp = base_time + (time >> 1 ^ -(time & 1)) if timed else base_time
-        messages.append(Message(partition, base_offset + (delta >> 1), timestamp, key, value, headers))
+        messages.append(Message(partition, base_offset + (delta >> 1), timestamp, key, value, headers, epoch))
     return messages
 
 

@@ -1,4 +1,4 @@
-"""The default adapter, on kafka-python."""
+"""`Client` on kafka-python."""
 
 import time
 from collections import defaultdict
@@ -11,18 +11,21 @@ from kafka import ConsumerRebalanceListener, OffsetAndMetadata, TopicPartition, 
 from kafka.coordinator.assignors.range import RangePartitionAssignor
 from murmurhash2 import murmurhash2
 
+from unslang_worker.stream.backends.kafka_python.connection import connect, translated
+from unslang_worker.stream.backends.kafka_python.internals.consumer import BatchConsumer
+from unslang_worker.stream.backends.kafka_python.internals.producer import BatchProducer
 from unslang_worker.stream.client import (
     FETCH_WAIT_MS,
     Message,
-    OnLoss,
+    OnJump,
+    OnThrottle,
     Outgoing,
-    Replaced,
+    Position,
     Topic,
+    resume_from,
     transactional_id,
 )
-from unslang_worker.stream.connection import connect, translated
-from unslang_worker.stream.kafka_python_internals.consumer import BatchConsumer
-from unslang_worker.stream.kafka_python_internals.producer import BatchProducer
+from unslang_worker.stream.errors import Interrupted
 from unslang_worker.stream.settings import StreamSettings
 
 _JAVA_SEED = 0x9747B28C
@@ -35,10 +38,12 @@ class _Membership(ConsumerRebalanceListener):  # type: ignore[misc]
     def __init__(self, consumer: BatchConsumer) -> None:
         self._consumer = consumer
         self.generation: Any = None
+        self.member_ids: set[str] = set()
 
     def on_partitions_assigned(self, _: object) -> None:
         # Taken now: once it is expelled the consumer reports no generation, and that would fence nothing.
         self.generation = self._consumer.group_metadata()
+        self.member_ids.add(self.generation.member_id)
 
     def on_partitions_revoked(self, _: object) -> None:
         self.generation = None
@@ -46,17 +51,19 @@ class _Membership(ConsumerRebalanceListener):  # type: ignore[misc]
 
 
 class KafkaPythonClient:
-    """Keeps the contract of `Client`."""
-
-    def __init__(self, settings: StreamSettings, topics: Mapping[str, Topic], on_loss: OnLoss) -> None:
-        self._settings, self._topics, self._on_loss = settings, topics, on_loss
+    def __init__(
+        self, settings: StreamSettings, topics: Mapping[str, Topic], on_jump: OnJump, on_throttle: OnThrottle
+    ) -> None:
+        self._settings, self._topics, self._on_jump = settings, topics, on_jump
+        self._input = source = topics[settings.input_topic]
         self._transactional = transactional_id(settings) is not None
         self._in_transaction = False
         timeout_ms, session_ms = int(settings.kafka_timeout * 1000), int(settings.session_timeout * 1000)
-        with translated(settings, "connect"), ExitStack() as undo:
+        with translated("connect"), ExitStack() as undo:
             self._producer = connect(
                 BatchProducer,
                 settings,
+                on_throttle=on_throttle,
                 transactional_id=transactional_id(settings),
                 transaction_timeout_ms=session_ms,
                 compression_type=None if settings.compression == "none" else settings.compression,
@@ -72,13 +79,13 @@ class KafkaPythonClient:
             self._consumer = connect(
                 BatchConsumer,
                 settings,
+                resume_from=lambda committed, note: resume_from(committed, note, source),
                 group_id=settings.group_id,
                 group_instance_id=settings.instance_id,
                 partition_assignment_strategy=[RangePartitionAssignor],
                 auto_offset_reset="none",  # Any other choice passes over expired offsets in silence.
                 session_timeout_ms=session_ms,
                 heartbeat_interval_ms=int(settings.heartbeat_interval * 1000),
-                max_poll_records=settings.batch_size,
                 fetch_max_wait_ms=FETCH_WAIT_MS,
                 fetch_max_bytes=16 << 20,
                 retry_backoff_ms=25,
@@ -87,46 +94,54 @@ class KafkaPythonClient:
             self._consumer.subscribe([settings.input_topic], listener=self._membership)
             undo.callback(self._consumer.close)
             # A leader that joins before it knows the partitions hands out none, and then joins again.
-            self._consumer.partitions_for_topic(settings.input_topic)
+            self._partition_count = len(self._consumer.partitions_for_topic(settings.input_topic))
             undo.pop_all()
 
-    def poll(self, timeout: float) -> list[Message]:
-        with translated(self._settings, f"read {self._settings.input_topic}"):
+    def poll(self, timeout: float, limit: int) -> list[Message]:
+        self._notice_new_partitions()
+        with translated(f"read {self._settings.input_topic}"):
             try:
-                polled = self._consumer.poll(timeout_ms=timeout * 1000)
+                polled = self._consumer.poll(timeout * 1000, limit)
             except errors.NoOffsetForPartitionError as error:
                 self._consumer.seek_to_beginning(*error.args[0])
             except errors.OffsetOutOfRangeError as error:
-                self._resume(error.args[0], self._consumer.beginning_offsets(list(error.args[0])))
+                self._resume(dict.fromkeys(error.args[0]))
+            except errors.LogTruncationError as error:
+                self._resume(error.divergent_offsets)
             else:
                 if self._settings.instance_id and self._consumer.is_fenced():
-                    raise Replaced(self._settings)
+                    raise Interrupted("the group has fenced this worker's instance id")
                 return list(chain.from_iterable(polled.values()))
         return []
 
-    def positions(self) -> dict[int, int | None] | None:
+    def positions(self) -> dict[int, Position | None] | None:
         return None if self._membership.generation is None else self._consumer.known_positions()
 
-    def deliver(self, messages: Mapping[str, Sequence[Outgoing]], offsets: Mapping[int, int]) -> None:
+    def deliver(self, messages: Mapping[str, Sequence[Outgoing]], positions: Mapping[int, Position]) -> None:
         deadline = time.monotonic() + self._settings.kafka_timeout
         if self._transactional:
-            with translated(self._settings, "begin a transaction"):
+            with translated("begin a transaction"):
                 self._producer.begin_transaction()
                 self._in_transaction = True
         for topic, outgoing in messages.items():
-            with translated(self._settings, f"write to {topic}"):
+            with translated(f"write to {topic}"):
                 partitions = _by_partition(outgoing, len(self._producer.partitions_for(topic)))
                 self._producer.publish(topic, partitions, self._topics[topic].max_bytes, deadline)
         commits = {
-            TopicPartition(self._settings.input_topic, partition): OffsetAndMetadata(offset, "", -1)
-            for partition, offset in offsets.items()
+            TopicPartition(self._settings.input_topic, partition): OffsetAndMetadata(
+                at.offset, self._input.id, at.epoch
+            )
+            for partition, at in positions.items()
         }
-        with translated(self._settings, "commit"):
+        with translated("commit"):
             if self._transactional:
                 self._producer.commit_with_offsets(commits, self._membership.generation, deadline)
                 self._in_transaction = False
             else:
                 self._consumer.commit(commits, timeout_ms=self._settings.kafka_timeout * 1000)
+
+    def member_ids(self) -> set[str]:
+        return (self._membership.member_ids | {self._consumer.group_metadata().member_id}) - {""}
 
     def close(self) -> None:
         if self._in_transaction:  # Left open, it would hold up readers until it timed out.
@@ -136,10 +151,25 @@ class KafkaPythonClient:
         with suppress(errors.KafkaError):
             self._consumer.close(autocommit=False, timeout_ms=1000)
 
-    def _resume(self, wanted: Mapping[Any, int], earliest: Mapping[Any, int]) -> None:
-        for place, offset in wanted.items():
-            self._on_loss(place.partition, offset, earliest[place])
-            self._consumer.seek(place, earliest[place])
+    def _notice_new_partitions(self) -> None:
+        """The library notices only in the member that made the assignment, which may have been restarted."""
+        count = self._consumer.known_partition_count(self._settings.input_topic)
+        if count > self._partition_count:
+            self._partition_count = count
+            self._consumer.join_again()
+
+    def _resume(self, divergences: Mapping[Any, Any]) -> None:
+        """From where each partition's log parted from the one that we read, or else from its start."""
+        positions = self._consumer.known_positions()
+        for place, divergence in divergences.items():
+            if wanted := positions.get(place.partition):
+                if divergence:
+                    start = Position(divergence.offset, divergence.leader_epoch)
+                else:
+                    start = Position(self._consumer.beginning_offsets([place])[place])
+                self._consumer.move_to(place, start)
+                if start.offset != wanted.offset:
+                    self._on_jump(place.partition, wanted.offset, start.offset)
 
 
 def _by_partition(messages: Sequence[Outgoing], count: int) -> dict[int, list[Outgoing]]:

@@ -1,0 +1,32 @@
+"""Loads the backend that the settings name, and no other."""
+
+from collections.abc import Callable, Mapping
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from unslang.errors import OptionError
+from unslang_worker.stream.backends.kafka_python.compatibility import check_library
+from unslang_worker.stream.client import Client, OnJump, OnThrottle, Topic
+from unslang_worker.stream.cluster import Cluster
+from unslang_worker.stream.settings import StreamSettings
+
+
+class Backend(NamedTuple):
+    cluster: Callable[[StreamSettings], Cluster]
+    client: Callable[[StreamSettings, Mapping[str, Topic], OnJump, OnThrottle], Client]
+
+
+def choose_backend(settings: StreamSettings) -> Backend:
+    """Raises `OptionError` if its library is missing, or is not the version that it needs."""
+    if settings.kafka_client == "kafka-python":
+        check_library()
+        from unslang_worker.stream.backends.kafka_python.client import KafkaPythonClient
+        from unslang_worker.stream.backends.kafka_python.cluster import KafkaPythonCluster
+
+        return Backend(KafkaPythonCluster, KafkaPythonClient)
+    if find_spec("confluent_kafka") is None:
+        raise OptionError("librdkafka is an extra: run `pip install '.[librdkafka]'` in the project's folder")
+    from unslang_worker.stream.backends.librdkafka.client import LibrdkafkaClient
+    from unslang_worker.stream.backends.librdkafka.cluster import LibrdkafkaCluster
+
+    return Backend(LibrdkafkaCluster, LibrdkafkaClient)

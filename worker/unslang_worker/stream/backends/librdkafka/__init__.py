@@ -1,0 +1,1 @@
+"""The optional backend on librdkafka, through confluent-kafka. It uses nothing of kafka-python."""

@@ -1,0 +1,106 @@
+"""The partitions that a librdkafka consumer holds, and how far it has read in each."""
+
+from typing import Any
+
+from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaError, KafkaException, TopicPartition
+
+from unslang_worker.stream.backends.librdkafka.messages import to_message
+from unslang_worker.stream.client import NO_EPOCH, Message, OnJump, Position, Topic, resume_from
+from unslang_worker.stream.settings import StreamSettings
+
+
+class Assignment:
+    """It is handed the consumer at each call and never keeps it: see the client's docstring."""
+
+    def __init__(self, settings: StreamSettings, topic: Topic, on_jump: OnJump) -> None:
+        self.generation: Any = None
+        """None outside the group."""
+        self.changes = 0
+        self.member_ids: set[str] = set()
+        self._settings, self._topic, self._on_jump = settings, topic, on_jump
+        self._starts: dict[int, Position | None] = {}
+        self._next: dict[int, int | None] = {}
+        """The offset that each partition should give next."""
+
+    def on_assign(self, consumer: Consumer, places: list[TopicPartition]) -> None:
+        self.changes += 1
+        self.note_member_id(consumer)
+        commits = consumer.committed(places, self._settings.kafka_timeout) if places else []
+        self._starts = {commit.partition: self._start_after(commit) for commit in commits}
+        self._next = {partition: at.offset if at else None for partition, at in self._starts.items()}
+        starts = [self.place(p, at or Position(OFFSET_BEGINNING)) for p, at in self._starts.items()]
+        consumer.assign(starts)
+        # Only `seek` checks a position against the leader's log. It must not move the partition: if the
+        # library is looking up an offset, such as the beginning, that answer wins even after a seek.
+        for start in starts:
+            if start.offset > 0:
+                consumer.seek(start)
+        # Taken now, so that a batch is committed under the generation in which it was read.
+        self.generation = consumer.consumer_group_metadata()
+
+    def on_revoke(self, *_: object) -> None:
+        self.changes += 1
+        self.generation = None
+
+    def note_member_id(self, consumer: Consumer) -> None:
+        """The library forgets its id when it loses its session."""
+        if present := consumer.memberid():
+            self.member_ids.add(present)
+
+    def follow(self, consumer: Consumer, items: list[Any]) -> list[Message]:
+        """The messages among what was polled. The rest are errors, or say where a partition ends."""
+        messages, expected = [], self._next
+        for item in items:
+            error = item.error()
+            if error and error.code() != KafkaError._PARTITION_EOF:
+                raise KafkaException(error)
+            partition, offset = item.partition(), item.offset()
+            if offset != expected[partition]:
+                self._explain_gap(consumer, partition, offset)
+            if error:
+                expected[partition] = offset
+            else:
+                expected[partition] = offset + 1
+                messages.append(to_message(item))
+        return messages
+
+    def positions(self, consumer: Consumer) -> dict[int, Position | None]:
+        places = [TopicPartition(self._settings.input_topic, partition) for partition in self._next]
+        return {place.partition: self._position(place) for place in consumer.position(places)}
+
+    def place(self, partition: int, at: Position) -> TopicPartition:
+        """With the note that a commit needs."""
+        return TopicPartition(self._settings.input_topic, partition, at.offset, self._topic.id, at.epoch)
+
+    def _start_after(self, commit: TopicPartition) -> Position | None:
+        if commit.error:
+            raise KafkaException(commit.error)
+        if commit.offset < 0:
+            return None
+        return resume_from(Position(commit.offset, _epoch(commit)), commit.metadata, self._topic)
+
+    def _explain_gap(self, consumer: Consumer, partition: int, offset: int) -> None:
+        """The library passes over expired offsets, and goes back in a truncated log, without a word.
+
+        Transaction markers and compaction leave gaps too, but not below the start of the log.
+        """
+        if (wanted := self._next[partition]) is None:
+            return
+        place = TopicPartition(self._settings.input_topic, partition)
+        if offset < wanted:
+            self._on_jump(partition, wanted, offset)
+        elif (earliest := consumer.get_watermark_offsets(place, cached=True)[0]) > wanted:
+            self._on_jump(partition, wanted, min(earliest, offset))
+
+    def _position(self, place: TopicPartition) -> Position | None:
+        """The library's own `place` has the epoch, but is unset or stale until a message has been read."""
+        offset, start = self._next[place.partition], self._starts[place.partition]
+        if offset is None:
+            return None
+        if offset == place.offset:
+            return Position(offset, _epoch(place))
+        return start if start and start.offset == offset else Position(offset)
+
+
+def _epoch(place: TopicPartition) -> int:
+    return NO_EPOCH if place.leader_epoch is None else place.leader_epoch

@@ -1,0 +1,46 @@
+"""Kafka's failures, by what the caller should do, in the words that both backends use."""
+
+from collections.abc import Sequence
+
+from unslang.errors import UnslangError
+from unslang_worker.stream.settings import StreamSettings
+
+ACL_ADVICE = "docs/worker.md lists the ACLs that the worker needs"
+KEY_ADVICE = "if the topic is compacted, it takes no message without a key"
+
+
+class Interrupted(UnslangError):
+    """Trying again may help. A `Client` is no longer fit for use: a new one goes on from the last commit."""
+
+
+class Refused(UnslangError):
+    """Trying again won't help until someone mends the cause."""
+
+
+class MissingTopics(Interrupted):
+    def __init__(self, settings: StreamSettings, names: Sequence[str]) -> None:
+        super().__init__(
+            f"Kafka has no topic {' or '.join(names)}; create it with `kafka-topics.sh --bootstrap-server "
+            f"{settings.brokers} --create --topic {names[0]} --partitions N`, or name another in the settings"
+        )
+
+
+def login_refused(cause: object) -> Refused:
+    return Refused(
+        f"Kafka refused the login ({cause}); "
+        "check kafka_username and kafka_password, and kafka_sasl_mechanism"
+    )
+
+
+def why_unreachable(settings: StreamSettings, causes: Sequence[str], logins: Sequence[str]) -> UnslangError:
+    """`causes` are why each attempt to connect failed, and `logins` those of them that were a login's."""
+    if len(logins) > 1:  # One alone may be a broker that was just stopping.
+        return login_refused(logins[0])
+    for cause in causes:
+        if "certificate verify failed" in cause:
+            return Refused(f"Kafka's certificate is not trusted ({cause}); check kafka_ca_file")
+    return Interrupted(
+        f"can't reach Kafka at {settings.brokers} over {settings.security_protocol} "
+        f"({causes[0] if causes else 'no answer'}); check that it runs, and that kafka_bootstrap_servers, "
+        "kafka_tls and kafka_sasl_mechanism match its listener"
+    )

@@ -1,4 +1,0 @@
-"""kafka-python's clients, extended to move whole batches, to keep deadlines and to avoid its traps.
-
-Every use of that library's private parts is in this package, which is why its version is held to one series.
-"""
