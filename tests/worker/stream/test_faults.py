@@ -129,6 +129,25 @@ def test_workers_wait_for_an_absent_broker_and_outlast_its_kill(own_broker, line
         line.finish(worker)
 
 
+def test_workers_with_instance_ids_outlast_a_broker_that_freezes_for_longer_than_their_session(
+    own_broker, tmp_path
+):
+    own_broker.start()
+    with four_lines(own_broker.address, tmp_path, instance_id="only", session_timeout=4) as lines:
+        for line in lines:
+            line.send_mixture(4000)
+            line.flush()
+        # Small batches and no pause keep a delivery in progress at nearly every moment.
+        workers = [line.start(batch_size=5, linger=0) for line in lines]
+        for worker in workers:
+            worker.wait_for(lambda w=worker: w.metric("posts_total"), "a batch")
+        own_broker.freeze()
+        time.sleep(6)  # The fault itself: longer than the workers' sessions, and as long as the broker's own.
+        own_broker.thaw()
+        for line, worker in zip(lines, workers, strict=True):
+            line.finish(worker)
+
+
 def test_batches_shrink_to_fit_a_producer_quota_and_the_log_names_it(own_broker, tmp_path):
     own_broker.start()
     limit_producers(own_broker.address, "unslang", 100_000)  # For all four together.

@@ -178,6 +178,16 @@ def test_a_join_that_ends_between_two_polls_is_not_repeated(line, client):
         assert made.positions().keys() == {0, 1, 2, 3}
 
 
+def test_the_group_names_the_member_that_has_an_instance_id(line, open_client):
+    settings = line.stream_settings()
+    with closing(choose_backend(settings).cluster(settings)) as cluster:
+        first = open_client(instance_id="stable")
+        assert {cluster.member_with("stable")} == first.member_ids()
+        assert cluster.member_with("other") is None
+        second = open_client(instance_id="stable")
+        assert cluster.member_with("stable") in second.member_ids() - first.member_ids()
+
+
 def test_a_member_that_was_expelled_cannot_commit(line, open_client, exactly_once):
     line.send(b"a", partition=0)
     client = open_client(instance_id="zombie", session_timeout=3)
