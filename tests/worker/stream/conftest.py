@@ -27,7 +27,7 @@ def line(tmp_path):
 
 @pytest.fixture(params=CLIENTS)
 def client(request, line):
-    """Runs the test with each adapter."""
+    """Runs the test with each client."""
     line.settings["kafka_client"] = request.param
     return request.param
 

@@ -95,7 +95,7 @@ def test_scaling_from_one_to_three_to_one_under_load(line, client, exactly_once)
     line.finish(workers[2])
 
 
-def test_both_adapters_can_share_a_group_during_a_changeover(line):
+def test_both_clients_can_share_a_group_during_a_changeover(line):
     line.settings["delivery"] = "exactly-once"
     with line.load():
         old, new = [line.start(kafka_client=client) for client in CLIENTS]

@@ -135,6 +135,8 @@ def test_the_documented_acls_are_enough_and_a_missing_one_is_named(line, client)
     allow(line, (ACLOperation.WRITE, ResourceType.TOPIC, line.dead))
     wait_for(lambda: line.run("doctor").returncode == 0, "the new ACL")
     carries_a_post(line)
+    allow(line, (ACLOperation.READ, ResourceType.TOPIC, line.output))
+    wait_for(lambda: line.run("digest --since 1h", group_id="not-allowed").returncode == 0, "a digest")
 
 
 def test_redis_over_tls_with_the_password_in_a_file(line, certificate, tmp_path):
