@@ -6,18 +6,19 @@ from pathlib import Path
 from benchmarks.corpora import data_file
 from benchmarks.measuring import print_table
 from unslang import Normalizer, Options
-from unslang.pack import Pack, shipped_pack
-from unslang.tokens import normalize_tokens
-from unslang.training.corpora import Post, lines, read_corpus, read_names, read_pairs
+from unslang.pack.pack import Pack
+from unslang.pack.storage import shipped_pack
+from unslang.pretokenized import normalize_tokens
+from unslang.training.corpora import LabelledPost, lines, read_corpus, read_names, read_pairs
 from unslang.training.evaluation import Report, word_errors_removed
 from unslang.training.extending import extend
+from unslang.training.material import Material
 from unslang.training.recipe import Recipe
-from unslang.training.sources import Sources
 
 MALAY_LABELS = Path(__file__).parent / "malay_labels.tsv"
 
 
-def report(pack: Pack, posts: list[Post]) -> Report:
+def report(pack: Pack, posts: list[LabelledPost]) -> Report:
     scores = Report()
     scores.add(Normalizer(Options(lang=pack.manifest.lang), packs=[pack]), pack, posts)
     return scores
@@ -69,11 +70,11 @@ def rows() -> Iterator[tuple[str, float]]:
         )
     thesis = data_file("en/thesis.pairs.tsv")
     # The thesis also rewrites `don't`, which is no short form.
-    posts: list[Post] = [
+    posts: list[LabelledPost] = [
         [(raw, None if "'" in raw else to) for raw, to in post] for post in read_corpus(thesis)
     ]
     yield "thesis pairs, F1", report(english, posts).ours.f1
-    extended = extend(english, Sources(Recipe(lang="en", corpus=[str(thesis)]), {}))
+    extended = extend(english, Material(Recipe(lang="en", corpus=[str(thesis)]), {}))
     yield "thesis pairs, F1 of the pack extended with them", report(extended, posts).ours.f1
     yield "words of names left alone", names_left_alone()
     yield "Malay tweets (model-labelled), word errors removed", errors_removed(malay_pairs(), Options())

@@ -7,12 +7,12 @@ from pathlib import Path
 from benchmarks.corpora import data_file
 from benchmarks.measuring import print_table
 from unslang import Normalizer, Options
-from unslang.pack import Pack
-from unslang.training.corpora import Post, read_norm
+from unslang.pack.pack import Pack
+from unslang.training.corpora import LabelledPost, read_norm
 from unslang.training.evaluation import Report, Score
 from unslang.training.examples import in_lower_case
+from unslang.training.material import Material
 from unslang.training.recipe import Recipe, read_recipe
-from unslang.training.sources import Sources
 from unslang.training.trainer import FOLDS, Trainer, split
 
 ENGLISH = Path(__file__).parents[1] / "recipes" / "en" / "recipe.toml"
@@ -26,20 +26,20 @@ def row(name: str, score: Score) -> list[str]:
     ]
 
 
-def add(report: Report, pack: Pack, posts: list[Post], threshold: float | None = None) -> Report:
+def add(report: Report, pack: Pack, posts: list[LabelledPost], threshold: float | None = None) -> Report:
     report.add(Normalizer(Options(lang=pack.manifest.lang, threshold=threshold), packs=[pack]), pack, posts)
     return report
 
 
 def english(*, with_labels: bool) -> Iterator[list[str]]:
-    sources = Sources(read_recipe(ENGLISH, data_file("README.md").parent), {})
+    material = Material(read_recipe(ENGLISH, data_file("README.md").parent), {})
     if not with_labels:
         # The protected words stay, so that the same rows are scored.
-        sources.labels = {word: form for word, form in sources.labels.items() if form.label == "word"}
-    trainer = Trainer(sources, lambda step: None)
+        material.labels = {word: form for word, form in material.labels.items() if form.label == "word"}
+    trainer = Trainer(material, lambda step: None)
     lower, cased = {threshold: Report() for threshold in THRESHOLDS}, Report()
     for fold in range(FOLDS):
-        rest, held = split(sources.posts, fold)
+        rest, held = split(material.posts, fold)
         pack = trainer.train(rest)
         add(cased, pack, held)
         for threshold, report in lower.items():
@@ -59,13 +59,13 @@ def english(*, with_labels: bool) -> Iterator[list[str]]:
 
 def other(lang: str) -> Iterator[list[str]]:
     started = time.process_time()
-    sources = Sources(Recipe(lang=lang, corpus=[str(data_file(f"other/{lang}.train.norm"))]), {})
+    material = Material(Recipe(lang=lang, corpus=[str(data_file(f"other/{lang}.train.norm"))]), {})
     rest, held = (
-        (sources.posts, read_norm(data_file("other/de.dev.norm")))
+        (material.posts, read_norm(data_file("other/de.dev.norm")))
         if lang == "de"
-        else split(sources.posts, 0)
+        else split(material.posts, 0)
     )
-    pack = Trainer(sources, lambda step: None).train(rest)
+    pack = Trainer(material, lambda step: None).train(rest)
     seconds = time.process_time() - started
     report = add(Report(), pack, held)
     yield row(f"{lang}, trained in {seconds:.0f} CPU-s", report.ours)

@@ -20,7 +20,7 @@ except ModuleNotFoundError:
     sys.exit("fuzzing needs atheris: .venv/bin/pip install atheris")
 
 with atheris.instrument_imports(include=["unslang", "unslang_filters", "unslang_worker"]):
-    import unslang.tokens  # noqa: F401  Otherwise imported late, and not instrumented.
+    import unslang.pretokenized  # noqa: F401  Otherwise imported late, and not instrumented.
     from unslang import apply_edits
     from unslang.errors import OptionError
     from unslang_worker.files.converters import make_converter

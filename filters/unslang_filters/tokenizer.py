@@ -1,25 +1,27 @@
-"""Splits text into tokens: the common shapes of a chunk by string methods, the rest by the scanner."""
+"""Splits text into tokens: the common shapes of a chunk at once, the rest by the scanner."""
 
 import re
 from collections.abc import Sequence
 
+from unslang_filters.common import CLOSERS, COMMON_ENTITIES, LONE_CLOSER, SHORTEST_MARKED_WORD, WORD
 from unslang_filters.escapes import scan_escaped
 from unslang_filters.scanner import scan
 from unslang_filters.tokens import Token
 
-OPENERS, CLOSERS = '"(', ".,!?\"')"
-"""One of the first before a word of several letters, and any of the second after it, are no part of it."""
 _CLOSERS = f"{CLOSERS}”’…"
 _CUT_OFF = frozenset(("…", "'…", "’…"))
-_WORD = "[a-wyzA-WYZ][a-zA-Z]++"
-is_bare_word = re.compile(f"[a-z]|{_WORD}(?:['-][a-z]++)*+").fullmatch
-"""Matches lower-case text that is one word in any letter case."""
-_link_word_or_number = re.compile(
-    f"(https?://t\\.co/[a-zA-Z0-9]{{1,40}}+)|({_WORD}(?:['-][a-zA-Z]++)++)|([0-9]++(?:[.,][0-9]++)?+)"
-).fullmatch
-_KINDS_BY_GROUP = ("", "url", "word", "number")
+_CORES = [
+    *(
+        (kind, f"{re.escape(prefix)}[{first}][{rest}]{{0,39}}+")
+        for kind, prefix, first, rest in COMMON_ENTITIES
+    ),
+    ("word", f"{WORD}(?:['-][a-zA-Z]++)*+"),
+    ("number", "[0-9]++(?:[.,][0-9]++)?+"),
+]
+_common_core = re.compile("|".join(f"({pattern})" for _, pattern in _CORES)).fullmatch
+_KINDS_BY_GROUP = ("", *(kind for kind, _ in _CORES))
 _word_after_punctuation = re.compile(
-    f"(?:({_WORD})(\\.\\.++|[,?](?![sStTdm]\\Z|re\\Z|ll\\Z|ve\\Z))|([\"'“‘]|\\((?!I\\Z)))({_WORD}|I)"
+    f"(?:({WORD})(\\.\\.++|[,?](?![sStTdm]\\Z|re\\Z|ll\\Z|ve\\Z))|([\"'“‘]|\\((?!I\\Z)))({WORD}|I)"
 ).fullmatch
 
 
@@ -30,23 +32,12 @@ def tokenize(chunk: str) -> Sequence[Token]:
     if chunk.isalpha() and chunk.isascii() and chunk[0] not in "xX":  # `xD` is a face.
         return (("word", 0, len(chunk), chunk),)
 
-    core = chunk.rstrip(_CLOSERS) if chunk[-1:] != ":" else chunk[:-1]
+    core = chunk.rstrip(_CLOSERS) if chunk[-1:] != LONE_CLOSER else chunk[:-1]
     end = len(core)
-    if end < 2:
+    if end < SHORTEST_MARKED_WORD:
         return scan(chunk)
-    first = core[0]
     kind = None
-    if first == "#":
-        rest = core[1:]
-        if rest.isalnum() and rest.isascii() and not rest.isdigit():
-            kind = "hashtag"
-    elif first == "@":
-        if core[1:].isidentifier() and core.isascii():
-            kind = "mention"
-    elif core.isalpha():
-        if core.isascii() and first not in "xX":
-            kind = "word"
-    elif match := _link_word_or_number(core):
+    if match := _common_core(core):
         kind = _KINDS_BY_GROUP[match.lastindex or 0]
     elif chunk[-1] != "…" and (match := _word_after_punctuation(core)):
         before, between, opener, word = match.groups()

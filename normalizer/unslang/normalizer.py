@@ -2,19 +2,17 @@
 
 import copy
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, Self
 
-from unslang.dictionary import Dictionary
+from unslang.dictionary import Dictionary, fold
 from unslang.edits import Result
 from unslang.explanation import Explanation, ShortForm, Suggestion
 from unslang.options import Options
 
 if TYPE_CHECKING:
-    from unslang.pack import Pack
-    from unslang.reading.reader import Reader
-    from unslang.reading.sites import Site
+    from unslang.pack.pack import Pack
 
 _BATCH_CHARACTERS = 400_000
 
@@ -30,7 +28,7 @@ class Normalizer:
         packs: Iterable["Pack"] = (),
     ) -> None:
         """`packs` are loaded ones, to use as if `options.packs` named their folders."""
-        from unslang.engine import Engine  # Deferred, so that `import unslang` doesn't wait for NumPy.
+        from unslang.engine.batch import Engine  # Deferred, so that `import unslang` needs no NumPy.
 
         self.options = options or Options()
         self.dictionary = dictionary or Dictionary()
@@ -46,7 +44,7 @@ class Normalizer:
 
     def normalize(self, text: str, lang_hint: str | None = None) -> Result:
         """Raises `TextTooLongError` past `MAX_TEXT_LENGTH`. Any other string has a result."""
-        return self._engine.normalize([text], [lang_hint])[0][0]
+        return self._engine.normalize([text], [lang_hint])[0]
 
     def normalize_many(
         self, texts: Iterable[str], lang_hints: Iterable[str | None] | None = None
@@ -62,19 +60,24 @@ class Normalizer:
         results: list[Result] = []
         while (start := len(results)) < len(texts):
             end = bisect_right(ends, ends[start] + _BATCH_CHARACTERS, start)
-            results += self._engine.normalize(texts[start:end], hints[start:end])[0]
+            results += self._engine.normalize(texts[start:end], hints[start:end])
         return results
 
     def explain(self, text: str, lang_hint: str | None = None) -> Explanation:
         """The result, with what each layer made of each token."""
-        return self._engine.explain(text, lang_hint)
+        from unslang.engine.explaining import explain
+
+        return explain(self._engine, text, lang_hint)
 
     def suggest(self, word: str, lang: str, limit: int = 5) -> list[Suggestion]:
         """The ranker's likeliest replacements for a word on its own, however unsure it is."""
-        return self._engine.suggest(word, lang, limit)
+        from unslang.engine.explaining import suggest
+
+        return suggest(self._engine.planners[lang], fold(word))[:limit]
 
     def is_standard(self, word: str, lang: str) -> bool:
-        return self._engine.is_standard(word, lang)
+        planner = self._engine.planners[lang]
+        return planner.pack is not None and planner.classifier.is_standard(fold(word))
 
     def short_forms(self, lang: str) -> Mapping[str, ShortForm]:
         """The pack's usual replacements. The ranker still decides each use."""
@@ -88,10 +91,4 @@ class Normalizer:
 
     def pack(self, lang: str) -> "Pack | None":
         """The pack that posts in `lang` go through."""
-        return self._engine.reader(lang).pack
-
-    def read(
-        self, texts: Sequence[str], hints: Sequence[str | None]
-    ) -> tuple[list[Result], dict["Reader", list["Site"]]]:
-        """The first half of normalizing, which the trainer shares: results so far, and words to decide."""
-        return self._engine.read(texts, hints)
+        return self._engine.planners[lang].pack

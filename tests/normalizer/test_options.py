@@ -2,7 +2,7 @@ import pytest
 
 from unslang import MAX_TEXT_LENGTH, Decision, Dictionary, Normalizer, Options
 from unslang.errors import OptionError, TextTooLongError
-from unslang.tokens import for_corpus, normalize_tokens
+from unslang.pretokenized import for_corpus, normalize_tokens
 
 
 @pytest.mark.parametrize(

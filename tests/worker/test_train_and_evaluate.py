@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from unslang import Normalizer, Options
-from unslang.pack import read_manifest
+from unslang.pack.storage import read_manifest
 from unslang_worker.cli.main import main
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from unslang.digest.duplicates import find_originals
 from unslang.digest.terms import terms_of
-from unslang.digest.topics import Describer, Post, Topic
+from unslang.digest.topics import Describer, KeptPost, Topic
 from unslang.edits import Result
 from unslang.errors import OptionError
 
@@ -27,7 +27,7 @@ class Digester:
     """Takes posts one by one, so that their results need not all be in memory."""
 
     def __init__(self) -> None:
-        self._posts: dict[tuple[str, str], Post] = {}
+        self._posts: dict[tuple[str, str], KeptPost] = {}
         self._deleted: set[str] = set()
         self._numbers: dict[str, int] = defaultdict(count().__next__)
         """Each term gets the next number when it is first looked up."""
@@ -35,7 +35,7 @@ class Digester:
     def add(self, id: str, result: Result) -> None:
         """A post that is delivered twice, with the same id and text, counts once."""
         terms = tuple(map(self._numbers.__getitem__, terms_of(result)))
-        post = Post(id, result.text, result.normalized, result.lang, terms, tuple(result.unknown))
+        post = KeptPost(id, result.text, result.normalized, result.lang, terms, tuple(result.unknown))
         self._posts[id, result.text] = post
 
     def delete(self, id: str) -> None:
@@ -47,7 +47,7 @@ class Digester:
         check_topics(topics)
         posts = [post for post in self._posts.values() if post.id not in self._deleted]
         cut_off = [post.text.rstrip().endswith(("…", "...")) for post in posts]
-        folded: dict[int, list[Post]] = defaultdict(list)
+        folded: dict[int, list[KeptPost]] = defaultdict(list)
         for index, original in enumerate(find_originals([post.terms for post in posts], cut_off)):
             folded[original].insert(0 if index == original else len(posts), posts[index])
         found = Describer(list(folded.values()), list(self._numbers)).topics(topics) if posts else []

@@ -10,8 +10,8 @@ import regex
 from numpy.typing import NDArray
 
 from unslang.edits import Result
-from unslang.lexicon import ZIPF_STEPS, Stat
-from unslang.pack import shipped_languages, shipped_pack
+from unslang.pack.lexicon import ZIPF_STEPS, Stat
+from unslang.pack.storage import shipped_languages, shipped_pack
 
 Integers = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -55,7 +55,7 @@ def usual_rates(terms: Sequence[str], languages: Iterable[str]) -> Floats:
     zipf = np.full(len(terms), _RAREST_ZIPF)
     for lang in set(languages).intersection(shipped_languages()):
         table = shipped_pack(lang).table
-        rows = [table.ids.get(term, 0) for term in terms]
+        rows = [table.row(term) for term in terms]
         general, posts = (table.stats[rows][:, [Stat.FREQUENCY, Stat.POST_FREQUENCY]] / ZIPF_STEPS).T
         # Posts have habits of their own, but what the pack's posts had far more of were their subjects.
         zipf = np.maximum(zipf, posts.clip(general, general + _HABIT_ZIPF))

@@ -42,7 +42,7 @@ class Topic(Struct, frozen=True):
     subtopics: list["Topic"]
 
 
-class Post(NamedTuple):
+class KeptPost(NamedTuple):
     """What is kept of a result. `terms` are numbered."""
 
     id: str
@@ -56,7 +56,7 @@ class Post(NamedTuple):
 class Describer:
     """Works on distinct posts, each given as itself and then its copies."""
 
-    def __init__(self, posts: list[list[Post]], terms: list[str]) -> None:
+    def __init__(self, posts: list[list[KeptPost]], terms: list[str]) -> None:
         self._posts = posts
         self._copies = np.array([len(copies) for copies in posts])
         languages = Counter(copies[0].lang for copies in posts)

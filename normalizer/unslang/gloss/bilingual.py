@@ -26,7 +26,7 @@ _ENDS_SHORT = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
 _LONGEST_INFLECTED = 40
 
 
-class _Manifest(msgspec.Struct):
+class _GlossSettings(msgspec.Struct):
     format: int
     irregular: dict[str, str]
 
@@ -35,7 +35,7 @@ class Bilingual:
     """English words and phrases with their translations. A later file overrules an earlier one."""
 
     def __init__(self, to: str, files: Iterable[str | Path] = (), *, starter: bool = True) -> None:
-        manifest = msgspec.json.decode((SHIPPED / "gloss.json").read_bytes(), type=_Manifest)
+        manifest = msgspec.json.decode((SHIPPED / "gloss.json").read_bytes(), type=_GlossSettings)
         if manifest.format != FORMAT:
             raise PackError(f"{SHIPPED} has format {manifest.format}, and this release reads {FORMAT}")
         self._irregular = manifest.irregular

@@ -11,15 +11,15 @@ from msgspec import Struct
 from unslang.dictionary import fold
 from unslang.edits import Result
 from unslang.gloss.bilingual import Bilingual
-from unslang.lexicon import Standing
 from unslang.normalizer import Normalizer
-from unslang.pack import shipped_pack
+from unslang.pack.lexicon import Standing
+from unslang.pack.storage import shipped_pack
 from unslang.transliteration import Transliterator
 from unslang.transliteration.scripts import check_language
 from unslang.transliteration.transliterator import MARKERS
 from unslang_filters import Token, tokenize
 
-Source = Literal["phrase", "word", "stem", "transliterated", "missing"]
+GlossOrigin = Literal["phrase", "word", "stem", "transliterated", "missing"]
 
 _NAME_SHARE = 70
 _SENTENCE_ENDS = frozenset('.!?:…"“(|-—')
@@ -31,7 +31,7 @@ class Piece(Struct, gc=False):
     start: int
     end: int
     to: str | None
-    source: Source
+    source: GlossOrigin
 
 
 class Gloss(Struct, gc=False):
@@ -106,7 +106,7 @@ class Glosser:
         tokens = tokenize(text)
         if result.lang.partition("-")[0] not in ("en", "und", self.to) or result.lang == f"{self.to}-Latn":
             # An English dictionary would only find false friends here.
-            source: Source = "transliterated" if result.lang == f"{self.to}-Latn" else "missing"
+            source: GlossOrigin = "transliterated" if result.lang == f"{self.to}-Latn" else "missing"
             yield from (Piece(token[1], token[2], None, source) for token in tokens if _is_word(token))
             return
         names = {fold(result.text[e.start : e.end]) for e in result.entities if e.kind in ("name", "term")}

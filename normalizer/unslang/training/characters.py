@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from unslang.lexicon import WordTable
-from unslang.spelling import COST_STEPS, UNSEEN_COST, Spelling, edit_keys, edits, shorten_runs, trigrams
+from unslang.pack.lexicon import WordTable
+from unslang.pack.spelling import COST_STEPS, UNSEEN_COST, Spelling, edit_keys, edits, shorten_runs, trigrams
 
 _MOST_REWRITES = 60
 _LEAST_SHARE = 1 / 2000

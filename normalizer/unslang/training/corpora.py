@@ -6,10 +6,10 @@ from typing import cast, get_args
 
 from unslang.dictionary import fold
 from unslang.errors import CorpusError
-from unslang.lexicon import Form, Label
+from unslang.pack.lexicon import Form, Label
 from unslang.training.alignment import align
 
-Post = list[tuple[str, str | None]]
+LabelledPost = list[tuple[str, str | None]]
 """Tokens, each with its normal form: empty if merged into the token before, None if not known."""
 
 
@@ -42,7 +42,7 @@ def _two_columns(path: Path, number: int, line: str, expected: str) -> tuple[str
     return columns[0].strip(), columns[1].strip()
 
 
-def read_norm(path: Path) -> list[Post]:
+def read_norm(path: Path) -> list[LabelledPost]:
     """A token a line, `raw<TAB>normalized`, and a blank line after each post."""
     return [
         [_two_columns(path, *line, "a token and its normal form") for line in block]
@@ -59,7 +59,7 @@ def read_pairs(path: Path) -> list[tuple[str, str]]:
     ]
 
 
-def read_corpus(path: Path) -> list[Post]:
+def read_corpus(path: Path) -> list[LabelledPost]:
     """A `.norm` file, or sentence pairs, which are aligned."""
     posts = read_norm(path) if path.suffix == ".norm" else [align(*pair) for pair in read_pairs(path)]
     if not posts:
@@ -67,9 +67,9 @@ def read_corpus(path: Path) -> list[Post]:
     return posts
 
 
-def read_names(path: Path) -> list[Post]:
+def read_names(path: Path) -> list[LabelledPost]:
     """A CoNLL file of tokens and entity tags. All it tells is that names stay as they are."""
-    posts: list[Post] = []
+    posts: list[LabelledPost] = []
     for block in _blocks(path):
         rows = [line.split("\t") for _, line in block]
         posts.append(

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from rapidfuzz.distance import Levenshtein
 
 from unslang.casing import lower
-from unslang.lexicon import Standing
 from unslang.normalizer import Normalizer
-from unslang.pack import Pack
-from unslang.tokens import normalize_tokens
-from unslang.training.corpora import Post
+from unslang.pack.lexicon import Standing
+from unslang.pack.pack import Pack
+from unslang.pretokenized import normalize_tokens
+from unslang.training.corpora import LabelledPost
 from unslang_filters import tokenize
 
 
@@ -68,7 +68,7 @@ class Report:
     every_row: Score = field(default_factory=Score)
     """Ours, with the rows that `is_left_out` too: the figure that papers report."""
 
-    def add(self, normalizer: Normalizer, pack: Pack, posts: Sequence[Post]) -> None:
+    def add(self, normalizer: Normalizer, pack: Pack, posts: Sequence[LabelledPost]) -> None:
         outputs = normalize_tokens(normalizer, [[raw for raw, _ in post] for post in posts])
         same_case: Callable[[str], str] = str if pack.manifest.recases else lower
         for post, output in zip(posts, outputs, strict=True):
@@ -89,7 +89,7 @@ def is_left_out(pack: Pack, raw: str, wanted: str) -> bool:
     if raw == wanted:
         return False
     form = pack.forms.get(raw)
-    regional = pack.table.standing[pack.table.ids.get(raw, 0)] == Standing.REGIONAL
+    regional = pack.table.standing[pack.table.row(raw)] == Standing.REGIONAL
     return (
         regional
         or (form is not None and form.label == "word")

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unslang.casing import CAPITAL, TITLE, lower, shape_of
-from unslang.choosing import feature_rows
-from unslang.features import FEATURES
-from unslang.normalizer import Normalizer
+from unslang.dictionary import Dictionary
+from unslang.engine.batch import Engine
+from unslang.engine.context_features import feature_rows
 from unslang.options import Options
-from unslang.pack import Pack
-from unslang.training.corpora import Post
+from unslang.pack.columns import FEATURES
+from unslang.pack.pack import Pack
+from unslang.training.corpora import LabelledPost
 from unslang.training.evaluation import is_left_out
 
 
@@ -24,34 +25,31 @@ class Examples:
     right: NDArray[np.bool_]
 
 
-def in_lower_case(post: Post) -> Post:
+def in_lower_case(post: LabelledPost) -> LabelledPost:
     return [(lower(raw), to and lower(to)) for raw, to in post]
 
 
-def examples(pack: Pack, posts: Sequence[Post]) -> Examples:
+def examples(pack: Pack, posts: Sequence[LabelledPost]) -> Examples:
     """`pack` must not have learned from `posts`, or its counts give the answers away."""
     posts = [post for post in posts if any(to is not None for _, to in post)]
-    normalizer = Normalizer(Options(lang=pack.manifest.lang), packs=[pack])
-    results, groups = normalizer.read(
-        [" ".join(raw for raw, _ in post) for post in posts], [None] * len(posts)
-    )
-    post_of = {id(result): post for result, post in zip(results, posts, strict=True)}
-    sites, right = [], []
-    for site in chain.from_iterable(groups.values()):
-        post, text = post_of[id(site.result)], site.result.text
+    engine = Engine(Options(lang=pack.manifest.lang), Dictionary(), [pack])
+    _, found = engine.prepare([" ".join(raw for raw, _ in post) for post in posts], [None] * len(posts))
+    uses, right = [], []
+    for use in chain.from_iterable(found.values()):
+        post, text = posts[use.post.place], use.post.text
         starts = [0, *accumulate(len(raw) + 1 for raw, _ in post)]
-        first, last = (bisect_right(starts, position) - 1 for position in (site.start, site.end - 1))
+        first, last = (bisect_right(starts, position) - 1 for position in (use.start, use.end - 1))
         tokens = post[first : last + 1]
-        if not site.candidates or any(to is None or is_left_out(pack, raw, to) for raw, to in tokens):
+        if not use.candidates or any(to is None or is_left_out(pack, raw, to) for raw, to in tokens):
             continue
         wanted = " ".join(to for _, to in tokens if to)
-        before, after = text[starts[first] : site.start], text[site.end : starts[last + 1] - 1]
+        before, after = text[starts[first] : use.start], text[use.end : starts[last + 1] - 1]
         shape = shape_of(wanted[len(before) :].split(" ")[0])
-        sites.append(site)
-        for candidate in site.candidates:
+        uses.append(use)
+        for candidate in use.candidates:
             if candidate.shape is None:
                 right.append(lower(before + candidate.to + after).strip("'") == lower(wanted).strip("'"))
             else:
                 right.append(candidate.shape == (TITLE if shape == CAPITAL else shape))
-    rows = feature_rows(pack, sites) if sites else np.zeros((0, len(FEATURES)), np.uint8)
+    rows = feature_rows(pack, uses) if uses else np.zeros((0, len(FEATURES)), np.uint8)
     return Examples(rows, np.array(right, bool))

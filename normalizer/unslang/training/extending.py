@@ -7,21 +7,21 @@ import msgspec
 import numpy as np
 from scipy import sparse
 
-from unslang.lexicon import ZIPF_STEPS, Form, Standing, Stat, WordTable
-from unslang.ngrams import CONTEXT_WORDS, Bigrams
-from unslang.pack import Pack
+from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing, Stat, WordTable
+from unslang.pack.ngrams import CONTEXT_WORDS, Bigrams
+from unslang.pack.pack import Pack
 from unslang.training import statistics, vocabulary
 from unslang.training.forms import Replacements, count_replacements, most_frequent_replacements
-from unslang.training.sources import Sources
+from unslang.training.material import Material
 
 _WEIGHT = 30
 """A user's corpus is small and about their own posts, so each of its uses counts for many."""
 _NEW_WORD_FREQUENCY = 3 * ZIPF_STEPS
 
 
-def extend(base: Pack, sources: Sources) -> Pack:
-    replacements = count_replacements(sources.posts) + sources.word_pairs
-    slurs = base.manifest.conventions.never_write | sources.conventions.never_write
+def extend(base: Pack, material: Material) -> Pack:
+    replacements = count_replacements(material.posts) + material.word_pairs
+    slurs = base.manifest.conventions.never_write | material.conventions.never_write
     replacements = Counter(
         {
             (word, to): times
@@ -30,9 +30,9 @@ def extend(base: Pack, sources: Sources) -> Pack:
         }
     )
     counts = statistics.count(
-        _WEIGHT * [" ".join(to for _, to in post if to) for post in sources.posts] + sources.texts, {}
+        _WEIGHT * [" ".join(to for _, to in post if to) for post in material.posts] + material.texts, {}
     )
-    standard = vocabulary.standings(sources.recipe, sorted(counts.written), sources.labels)
+    standard = vocabulary.standings(material.recipe, sorted(counts.written), material.labels)
     standard |= {
         part: Standing.COMMON
         for word, to in sorted(replacements)
@@ -46,10 +46,10 @@ def extend(base: Pack, sources: Sources) -> Pack:
         base,
         manifest=msgspec.structs.replace(base.manifest, conventions=conventions),
         table=table,
-        forms=_with_replacements(base, replacements) | sources.labels,
+        forms=_with_replacements(base, replacements) | material.labels,
         index=statistics.build_index(table),
         bigrams=_with_pairs(base.bigrams, table, counts),
-        baseline=base.baseline | most_frequent_replacements(sources.posts, recases=base.manifest.recases),
+        baseline=base.baseline | most_frequent_replacements(material.posts, recases=base.manifest.recases),
     )
 
 

@@ -7,8 +7,8 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
-from unslang.features import FEATURES
-from unslang.ranker import LEAVES, SCALE, Ranker
+from unslang.pack.columns import FEATURES
+from unslang.pack.ranker import LEAVES, SCALE, Ranker
 from unslang.training.examples import Examples
 
 TREES = 256

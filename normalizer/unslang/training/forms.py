@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from unslang.casing import lower
-from unslang.lexicon import Form
-from unslang.training.corpora import Post
+from unslang.pack.lexicon import Form
+from unslang.training.corpora import LabelledPost
 from unslang_filters import tokenize
 
 Replacements = Counter[tuple[str, str]]
@@ -14,7 +14,7 @@ Replacements = Counter[tuple[str, str]]
 _WORDLIKE = ("word", "script", "number", "unit", "code")
 
 
-def spans(post: Post) -> Iterator[tuple[int, int, str | None]]:
+def spans(post: LabelledPost) -> Iterator[tuple[int, int, str | None]]:
     """The first token, one past the last, and the normal form, of each word; a merge is one word."""
     start = 0
     for end in range(1, len(post) + 1):
@@ -23,7 +23,7 @@ def spans(post: Post) -> Iterator[tuple[int, int, str | None]]:
             start = end
 
 
-def count_replacements(posts: Iterable[Post]) -> Replacements:
+def count_replacements(posts: Iterable[LabelledPost]) -> Replacements:
     counts: Replacements = Counter()
     for post in posts:
         for start, end, to in spans(post):
@@ -46,7 +46,7 @@ def _without_shared_marks(written: str, to: str) -> tuple[str, str]:
     return written, to
 
 
-def most_frequent_replacements(posts: Iterable[Post], *, recases: bool) -> dict[str, str]:
+def most_frequent_replacements(posts: Iterable[LabelledPost], *, recases: bool) -> dict[str, str]:
     """For each token that is mostly changed, what it mostly becomes."""
     seen: dict[str, Counter[str]] = {}
     for post in posts:

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from unslang import Normalizer
-from unslang.training.language_corpora import read_posts
+from unslang.training.langid.corpora import read_posts
 
 
 def held_out_answers(data: Path, most: int | None = None) -> dict[str, Counter[str]]:

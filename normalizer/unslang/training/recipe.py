@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from unslang.errors import CorpusError
-from unslang.pack import Conventions, Pattern
+from unslang.pack.manifest import Conventions, Pattern
 
 _FILE_FIELDS = (
     "corpus",

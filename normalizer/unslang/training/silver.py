@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from unslang.features import FEATURES, LABEL_CODES
-from unslang.lexicon import ZIPF_STEPS, Form
-from unslang.pack import Pack
-from unslang.training.corpora import Post
+from unslang.engine.features import LABEL_CODES
+from unslang.engine.names import is_sometimes_a_name
+from unslang.pack.columns import COLUMNS
+from unslang.pack.lexicon import ZIPF_STEPS, Form
+from unslang.pack.pack import Pack
+from unslang.training.corpora import LabelledPost
 from unslang.training.examples import Examples, examples
-from unslang.words import OFTEN_A_NAME
 
 _DAMAGED_POSTS = 200
 _ENOUGH = 10
@@ -19,12 +20,12 @@ _ENOUGH = 10
 
 def unlisted_words(
     pack: Pack, labels: Mapping[str, Form], texts: Iterable[str], part: slice
-) -> tuple[Pack, list[Post]]:
+) -> tuple[Pack, list[LabelledPost]]:
     """A pack that lacks a part of the list, and a post for each word of that part: examples of new words."""
     sure = [word for word, form in labels.items() if form.label in ("fix", "slang", "name", "foreign")]
     hidden = {word for word in sure[part] if pack.forms[word] == labels[word] and word not in pack.table}
     pack = replace(pack, forms={word: form for word, form in pack.forms.items() if word not in hidden})
-    posts: list[Post] = []
+    posts: list[LabelledPost] = []
     for text in texts:
         tokens = text.split()
         if here := hidden.intersection(tokens):
@@ -38,7 +39,7 @@ def unlisted_words(
     return pack, posts
 
 
-def listed_words(pack: Pack, texts: Iterable[str], *, pairs_too: bool) -> list[Post]:
+def listed_words(pack: Pack, texts: Iterable[str], *, pairs_too: bool) -> list[LabelledPost]:
     """Examples of the list's sure short forms, on which the corpus is silent, and perhaps of word pairs."""
     sure = {
         word: form.readings[0] if form.readings else form.usual_reading
@@ -59,14 +60,14 @@ def ambiguous_words(pack: Pack, texts: Iterable[str], *, rare_too: bool) -> Exam
     words = set()
     for word, form in pack.forms.items():
         if word.isdigit() or (
-            not rare_too and pack.table.post_frequency[pack.table.ids.get(word, 0)] <= 5 * ZIPF_STEPS
+            not rare_too and pack.table.post_frequency[pack.table.row(word)] <= 5 * ZIPF_STEPS
         ):
             continue
         if len(form.readings) > 1 or (form.label == "maybe" and sum(form.changes.values()) < _ENOUGH):
             for reading in form.readings:
                 shortened.setdefault(reading, []).append(word)
             if form.label == "maybe" and (
-                word in pack.table or pack.table.title_share[pack.table.ids.get(word, 0)] > OFTEN_A_NAME
+                word in pack.table or is_sometimes_a_name(pack.table, pack.table.row(word))
             ):
                 words.add(word)
     choose = random.Random(0)
@@ -83,12 +84,12 @@ def ambiguous_words(pack: Pack, texts: Iterable[str], *, rare_too: bool) -> Exam
 
     found = examples(pack, _label(texts, label, most))
     # Where the reading fits far better than the word, the real use was probably short for it after all.
-    fit, gain, label_code = (found.rows[:, FEATURES.index(name)] for name in ("to_fit", "fit_gain", "label"))
+    fit, gain, label_code = (found.rows[:, COLUMNS[name]] for name in ("to_fit", "fit_gain", "label"))
     doubtful = ~found.right & (label_code == LABEL_CODES["maybe"]) & (fit > 128 + 4) & (gain > 128 + 12)
     return Examples(found.rows[~doubtful], found.right[~doubtful])
 
 
-def digits(pack: Pack, texts: Iterable[str]) -> list[Post]:
+def digits(pack: Pack, texts: Iterable[str]) -> list[LabelledPost]:
     """Examples of a digit such as `4`, put in the place of another number, and less often of its reading."""
     readings = {
         form.readings[0]: word for word, form in pack.forms.items() if word.isdigit() and form.readings
@@ -107,12 +108,12 @@ def digits(pack: Pack, texts: Iterable[str]) -> list[Post]:
 
 def damaged_words(
     pack: Pack, texts: Sequence[str], damage: Callable[[str, random.Random], str]
-) -> list[Post]:
+) -> list[LabelledPost]:
     """Posts with one standard word damaged: a corpus has few such words, and leaves some unmended."""
     choose = random.Random(0)
-    posts: list[Post] = []
+    posts: list[LabelledPost] = []
     for text in texts[:_DAMAGED_POSTS]:
-        post: Post = [(token, None) for token in text.split()]
+        post: LabelledPost = [(token, None) for token in text.split()]
         if places := [
             place
             for place, (token, _) in enumerate(post)
@@ -127,10 +128,10 @@ def damaged_words(
     return posts
 
 
-def joined_words(pack: Pack, texts: Sequence[str]) -> list[Post]:
+def joined_words(pack: Pack, texts: Sequence[str]) -> list[LabelledPost]:
     """Posts with one space left out, often beside a short form."""
     choose = random.Random(0)
-    posts: list[Post] = []
+    posts: list[LabelledPost] = []
     for text in texts[:_DAMAGED_POSTS]:
         tokens = text.split()
         readings = [
@@ -143,7 +144,7 @@ def joined_words(pack: Pack, texts: Sequence[str]) -> list[Post]:
             if all(pair) and len(tokens[place] + tokens[place + 1]) > 5
         ]:
             at = choose.choice(places)
-            post: Post = [(token, None) for token in tokens]
+            post: LabelledPost = [(token, None) for token in tokens]
             post[at : at + 2] = [(tokens[at] + tokens[at + 1], f"{readings[at]} {readings[at + 1]}")]
             posts.append(post)
     return posts
@@ -170,12 +171,12 @@ def _label(
     texts: Iterable[str],
     label: Callable[[str], tuple[str, str | None]],
     most: Callable[[tuple[str, str | None]], int],
-) -> list[Post]:
+) -> list[LabelledPost]:
     """Label no pair more than its `most` times, or a few common words would be all that the ranker sees."""
     uses: Counter[tuple[str, str | None]] = Counter()
     posts = []
     for text in texts:
-        post: Post = []
+        post: LabelledPost = []
         for token in text.split():
             pair = label(token)
             uses[pair] += pair[1] is not None

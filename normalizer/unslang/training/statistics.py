@@ -10,18 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from unslang import ngrams
-from unslang.candidates import index_keys, is_candidate
 from unslang.casing import LOWER, UPPER, lower, shape_of
-from unslang.lexicon import ZIPF_STEPS, Form, Standing, Stat, WordTable
-from unslang.ngrams import CONTEXT_WORDS, MARKERS, Bigrams
+from unslang.pack import ngrams
+from unslang.pack.index import index_keys, is_candidate
+from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing, Stat, WordTable
+from unslang.pack.ngrams import CONTEXT_WORDS, MARKERS, Bigrams
 from unslang.training.vocabulary import zipf
 from unslang_filters import tokenize
 
 _CLUSTERS = 200
 _CLUSTER_ROUNDS = 14
 _MOST_PER_KEY = 24
-_OPENERS = {MARKERS[each] for each in (ngrams.EDGE, ngrams.STOP, ngrams.MENTION)}
+_OPENERS = {MARKERS[each] for each in ngrams.OPENERS}
 _CLOSERS = {MARKERS[each] for each in ngrams.CLOSERS}
 
 

@@ -1,4 +1,4 @@
-"""Builds a pack from its sources."""
+"""Builds a pack from what its recipe names."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -8,16 +8,18 @@ from typing import TypeVar
 import msgspec
 import numpy as np
 
-from unslang.lexicon import ZIPF_STEPS, Form, Standing, WordTable
-from unslang.ngrams import Bigrams
-from unslang.pack import Manifest, Pack, shipped_pack
-from unslang.ranker import Ranker
+from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing, WordTable
+from unslang.pack.manifest import Manifest
+from unslang.pack.ngrams import Bigrams
+from unslang.pack.pack import Pack
+from unslang.pack.ranker import Ranker
+from unslang.pack.storage import shipped_pack
 from unslang.training import characters, silver, statistics, vocabulary
-from unslang.training.corpora import Post
+from unslang.training.corpora import LabelledPost
 from unslang.training.examples import Examples, examples, in_lower_case
 from unslang.training.fitting import fit
 from unslang.training.forms import count_replacements, merge_forms, most_frequent_replacements
-from unslang.training.sources import Sources, mends_case
+from unslang.training.material import Material, mends_case
 
 Item = TypeVar("Item")
 
@@ -57,27 +59,27 @@ class Tables:
 class Trainer:
     """Builds packs from any part of the corpus. The same sources always give the same pack."""
 
-    def __init__(self, sources: Sources, progress: Callable[[str], None]) -> None:
-        self.sources, self.progress = sources, progress
-        recipe = sources.recipe
-        self._recases = mends_case(sources.posts)
+    def __init__(self, material: Material, progress: Callable[[str], None]) -> None:
+        self.material, self.progress = material, progress
+        recipe = material.recipe
+        self._recases = mends_case(material.posts)
         self._open_vocabulary = not (recipe.enchant or recipe.vocabulary)
-        listed = [(word, form.readings[0]) for word, form in sources.labels.items() if form.label == "fix"]
-        self._edit_counts = characters.count_edits([*sources.study_pairs, *(3 * listed)])
+        listed = [(word, form.readings[0]) for word, form in material.labels.items() if form.label == "fix"]
+        self._edit_counts = characters.count_edits([*material.study_pairs, *(3 * listed)])
         progress("finding the standard words")
         self._frequencies = vocabulary.general_frequencies(recipe.lang)
-        self._texts = sources.texts + [" ".join(raw for raw, _ in post) for post in sources.names]
-        counts = statistics.count(self._texts, sources.labels)
+        self._texts = material.texts + [" ".join(raw for raw, _ in post) for post in material.names]
+        counts = statistics.count(self._texts, material.labels)
         self._standings = self._standard_words([*self._frequencies, *sorted(counts.written)])
-        self.labels = sources.borrowed_forms(self._standings) | sources.protected | sources.labels
+        self.labels = material.borrowed_forms(self._standings) | material.protected | material.labels
         self._shared_tables = (
             self._tables(counts, self._standings, 2) if len(self._texts) >= _AMPLE_TEXT else None
         )
 
     def _standard_words(self, words: list[str]) -> dict[str, Standing]:
-        sources = self.sources
-        found = dict.fromkeys(sources.borrowed, Standing.PROPER) | vocabulary.standings(
-            sources.recipe, words, sources.labels
+        material = self.material
+        found = dict.fromkeys(material.borrowed, Standing.PROPER) | vocabulary.standings(
+            material.recipe, words, material.labels
         )
         if self._open_vocabulary:
             found |= {
@@ -86,7 +88,7 @@ class Trainer:
                 if frequency >= 2.2 * ZIPF_STEPS
             }
         # A word with a clitic is known by its stem, but the commonest are candidates too: `it's`.
-        clitics = tuple(clitic for clitic in sources.conventions.clitics if "'" in clitic)
+        clitics = tuple(clitic for clitic in material.conventions.clitics if "'" in clitic)
         return {
             word: standing
             for word, standing in found.items()
@@ -107,16 +109,16 @@ class Trainer:
             table, bigrams, statistics.build_index(table), characters.letter_costs(common), alphabet
         )
 
-    def _own_tables(self, posts: Sequence[Post], texts: Sequence[str]) -> Tables:
+    def _own_tables(self, posts: Sequence[LabelledPost], texts: Sequence[str]) -> Tables:
         normal = [" ".join(to for _, to in post if to) for post in posts]
         written = statistics.count(normal, self.labels).written if self._open_vocabulary else ()
         standings = self._standings | {word: Standing.COMMON for word in written if not word.isdigit()}
         return self._tables(statistics.count([*texts, *normal], self.labels), standings, 1)
 
-    def assemble(self, posts: Sequence[Post], labels: Mapping[str, Form], tables: Tables) -> Pack:
+    def assemble(self, posts: Sequence[LabelledPost], labels: Mapping[str, Form], tables: Tables) -> Pack:
         """All of a pack but its ranker."""
-        recipe, conventions = self.sources.recipe, self.sources.conventions
-        counted = count_replacements(posts) + self.sources.word_pairs
+        recipe, conventions = self.material.recipe, self.material.conventions
+        counted = count_replacements(posts) + self.material.word_pairs
         replacements = Counter(
             {
                 (word, to): times
@@ -158,7 +160,7 @@ class Trainer:
             word in table or self.labels.get(word, Form()).label != "fix" for word in to.split()
         )
 
-    def examples(self, posts: Sequence[Post]) -> list[tuple[str, Examples]]:
+    def examples(self, posts: Sequence[LabelledPost]) -> list[tuple[str, Examples]]:
         """Each is read by a pack that has not learned from it, and that is as large as the others' packs."""
         found = []
         protected = {word: form for word, form in self.labels.items() if form.label == "word"}
@@ -171,7 +173,7 @@ class Trainer:
             pack = self.assemble(rest, self.labels, tables)
             # Both ways, so that one ranker serves cased and all-lower-case posts.
             held += held if self._recases else list(map(in_lower_case, held))
-            names = self.sources.names[part]
+            names = self.material.names[part]
             found += [
                 ("corpus", examples(pack, held)),
                 ("names", examples(pack, names)),
@@ -199,7 +201,7 @@ class Trainer:
                 )
         return found
 
-    def train(self, posts: Sequence[Post]) -> Pack:
+    def train(self, posts: Sequence[LabelledPost]) -> Pack:
         found = self.examples(posts)
         pack = self.assemble(posts, self.labels, self._shared_tables or self._own_tables(posts, self._texts))
         if sum(batch.right.sum() for _, batch in found) < 2 * _FEWEST_CHANGES:

@@ -10,8 +10,8 @@ import wordfreq
 from rapidfuzz.distance import OSA
 
 from unslang.errors import OptionError
-from unslang.lexicon import ZIPF_STEPS, Form, Standing
-from unslang.spelling import sound
+from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing
+from unslang.pack.spelling import sound
 from unslang.training.corpora import read_words
 from unslang.training.recipe import Recipe
 from unslang_filters import VocabularyError
@@ -37,52 +37,47 @@ def general_frequencies(lang: str) -> dict[str, int]:
 
 def standings(recipe: Recipe, words: Sequence[str], labels: Mapping[str, Form]) -> dict[str, Standing]:
     """Every word of the recipe's lists, and those of `words` that its dictionaries accept."""
+    listed = [word for name in recipe.vocabulary for word in sorted(read_words(Path(name)))]
     vouched_for = [word for word, form in labels.items() if form.label == "word"]
     nonstandard = {word for word, form in labels.items() if form.label in ("fix", "maybe", "name")}
-    found = {
-        word: Standing.COMMON
-        for name in recipe.vocabulary
-        for word in sorted(read_words(Path(name)))
-        if _WORD.fullmatch(word)
-    }
-    found |= dict.fromkeys(vouched_for, Standing.COMMON)
+    found = dict.fromkeys([*filter(_WORD.fullmatch, listed), *vouched_for], Standing.COMMON)
+    found |= _by_dictionaries(recipe, [word for word in words if word not in found], nonstandard)
+    derivations = [(re.compile(pattern.find), pattern.replace) for pattern in recipe.derivations]
+    others = [word for word in words if word not in found and word not in nonstandard]
+    derived = [word for word in others if _has_standard_root(word, derivations, found, 3)]
+    found |= dict.fromkeys(derived, Standing.COMMON)
+    return found | dict.fromkeys(_without_a_home_spelling(found), Standing.COMMON)
+
+
+def _by_dictionaries(
+    recipe: Recipe, words: Sequence[str], nonstandard: Container[str]
+) -> dict[str, Standing]:
     try:
-        home = [open_hunspell(tag) for tag in recipe.enchant]
-        abroad = [open_hunspell(tag) for tag in recipe.regional]
+        home, abroad = [*map(open_hunspell, recipe.enchant)], [*map(open_hunspell, recipe.regional)]
     except VocabularyError as error:
         raise OptionError(str(error)) from None
-    for word in words:
-        if word in found or not _WORD.fullmatch(word):
-            continue
-        if any(dictionary.check(word) for dictionary in home):
+    found = {}
+    for word in filter(_WORD.fullmatch, words):
+        if any(each.check(word) for each in home):
             found[word] = Standing.COMMON
-        elif len(word) > 2 and any(dictionary.check(word.upper()) for dictionary in home):
+        elif len(word) > 2 and any(each.check(word.upper()) for each in home):
             found[word] = Standing.PROPER
-        elif (
-            len(word) > 3 and word not in nonstandard and any(dictionary.check(word) for dictionary in abroad)
-        ):
+        elif len(word) > 3 and word not in nonstandard and any(each.check(word) for each in abroad):
             found[word] = Standing.REGIONAL
-    derivations = [(re.compile(pattern.find), pattern.replace) for pattern in recipe.derivations]
-    derived = [
-        word
-        for word in words
-        if derivations
-        and word not in found
-        and word not in nonstandard
-        and _has_standard_root(word, derivations, found, 3)
-    ]
-    found |= dict.fromkeys(derived, Standing.COMMON)
-    # What is merely missing from the home dictionary (`fangirl`) is no regional spelling.
-    by_sound: dict[str, list[str]] = {}
-    for word in [word for word, standing in found.items() if standing == Standing.COMMON and abroad]:
-        by_sound.setdefault(sound(word), []).append(word)
-    for word in [word for word, standing in found.items() if standing == Standing.REGIONAL]:
-        if not any(
-            OSA.distance(word, other) <= 2 and other[:3] == word[:3]
-            for other in by_sound.get(sound(word), ())
-        ):
-            found[word] = Standing.COMMON
     return found
+
+
+def _without_a_home_spelling(found: Mapping[str, Standing]) -> list[str]:
+    """What is merely missing from the home dictionary (`fangirl`) is no regional spelling."""
+    regional = [word for word, standing in found.items() if standing == Standing.REGIONAL]
+    by_sound: dict[str, list[str]] = {}
+    for word in [word for word, standing in found.items() if standing == Standing.COMMON and regional]:
+        by_sound.setdefault(sound(word), []).append(word)
+    return [
+        word
+        for word in regional
+        if not any(OSA.distance(word, o) <= 2 and o[:3] == word[:3] for o in by_sound.get(sound(word), ()))
+    ]
 
 
 def _has_standard_root(

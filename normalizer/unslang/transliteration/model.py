@@ -28,7 +28,7 @@ class _Format(msgspec.Struct):
     format: int
 
 
-class _Manifest(_Format):
+class _ModelHeader(_Format):
     languages: dict[str, Language]
 
 
@@ -58,7 +58,7 @@ def _read_model(folder: Path) -> Model:
         manifest = (folder / "model.json").read_bytes()
         if (found := msgspec.json.decode(manifest, type=_Format).format) != FORMAT:
             raise PackError(f"{folder} has format {found}, and this release reads {FORMAT}; upgrade unslang")
-        languages = msgspec.json.decode(manifest, type=_Manifest).languages
+        languages = msgspec.json.decode(manifest, type=_ModelHeader).languages
         arrays = _read_arrays(folder / "network.npz")
         pieces, alignment = arrays.pop("pieces"), arrays.pop("alignment")
         weights: Weights = {name: values.astype(np.float32) / GRID for name, values in arrays.items()}
@@ -85,7 +85,7 @@ def save(model: Model, folder: Path) -> None:
             scores=spelling.scores,
             backoffs=spelling.backoffs,
         )
-    manifest = msgspec.json.encode(_Manifest(FORMAT, model.languages))
+    manifest = msgspec.json.encode(_ModelHeader(FORMAT, model.languages))
     (folder / "model.json").write_bytes(msgspec.json.format(manifest) + b"\n")
 
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from unslang.errors import CorpusError
-from unslang.features import FEATURES
+from unslang.pack.columns import FEATURES
 from unslang.training.alignment import align
 from unslang.training.corpora import read_corpus, read_labels
 from unslang.training.evaluation import Score, word_errors_removed

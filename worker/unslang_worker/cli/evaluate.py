@@ -6,7 +6,7 @@ from pathlib import Path
 
 from unslang import Normalizer
 from unslang.errors import OptionError
-from unslang.pack import SHIPPED, read_manifest
+from unslang.pack.storage import SHIPPED, read_manifest
 from unslang.training.corpora import read_corpus, read_pairs
 from unslang.training.evaluation import Report, word_errors_removed
 from unslang_worker.cli.outputs import refuse_overwriting

@@ -11,8 +11,8 @@ import msgspec
 
 from unslang.dictionary import ANY_LANGUAGE, Action, Decision
 from unslang.errors import OptionError
-from unslang.lexicon import Form, Label
-from unslang.pack import SHIPPED, load_pack, shipped_languages
+from unslang.pack.lexicon import Form, Label
+from unslang.pack.storage import SHIPPED, load_pack, save_pack, shipped_languages
 from unslang.training.recipe import Recipe, read_recipe
 from unslang_worker.cli.outputs import refuse_overwriting
 from unslang_worker.files.entries import read_entries, to_dictionary
@@ -57,7 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     try:
         from unslang.training.extending import extend
-        from unslang.training.sources import Sources
+        from unslang.training.material import Material
         from unslang.training.trainer import Trainer
     except ModuleNotFoundError as error:
         raise OptionError(
@@ -78,9 +78,9 @@ def run(args: argparse.Namespace) -> int:
     read = [name for names in (*lists, args.decisions) for name in names if isinstance(name, str)]
     refuse_overwriting(args, ["-", *replaced], [*read, args.recipe, extended])
     progress("reading the files")
-    sources = Sources(recipe, _decided(args.decisions, recipe.lang))
-    pack = extend(base, sources) if base else Trainer(sources, progress).train(sources.posts)
-    version = pack.save(args.out)
+    material = Material(recipe, _decided(args.decisions, recipe.lang))
+    pack = extend(base, material) if base else Trainer(material, progress).train(material.posts)
+    version = save_pack(pack, args.out)
     progress(f"wrote the pack {version}; use it with --pack {args.out}")
     return 0
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Raw
 
 from unslang import MAX_TEXT_LENGTH, Normalizer, Result
-from unslang.tokens import for_corpus, normalize_tokens
+from unslang.pretokenized import for_corpus, normalize_tokens
 from unslang_worker.files.chunks import Chunk, Problem, line_chunks, paragraph_chunks
 from unslang_worker.files.documents import document_chunks
 from unslang_worker.files.formats import Format

@@ -1,0 +1,106 @@
+"""The steps of normalizing, in order. Each runs over a whole batch, which suits the processor's caches."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+from unslang.dictionary import Dictionary
+from unslang.edits import Result
+from unslang.engine.candidates import add_candidates
+from unslang.engine.choosing import choose
+from unslang.engine.chunks.cache import Meter
+from unslang.engine.chunks.evidence import WORDS_MASK, EvidenceCache
+from unslang.engine.chunks.planner import Planner
+from unslang.engine.drafts import Choice, Draft, Use
+from unslang.engine.identifying import identify
+from unslang.engine.planners import Planners
+from unslang.engine.ranking import rank
+from unslang.engine.reading import read
+from unslang.engine.results import ResultBuilder
+from unslang.engine.vectorized.array_scan import Scanner
+from unslang.errors import OptionError, TextTooLongError
+from unslang.language import ENGLISH, LanguageIdentifier
+from unslang.options import MAX_TEXT_LENGTH, Options, standard_tag
+from unslang.pack.pack import Pack
+from unslang.pack.storage import load_pack, shipped_languages
+from unslang_filters import Enchant, VocabularyError
+
+
+class Engine:
+    """What a `Normalizer` runs on."""
+
+    def __init__(self, options: Options, dictionary: Dictionary, packs: Iterable[Pack]) -> None:
+        own = {pack.manifest.lang: pack for pack in (*map(load_pack, map(Path, options.packs)), *packs)}
+        self._options, self._packs = options, dict.fromkeys(shipped_languages()) | own
+        self.languages = tuple(sorted(self._packs))
+        try:
+            self._live = Enchant(options.enchant) if options.enchant else None
+        except VocabularyError as error:
+            raise OptionError(str(error)) from None
+        named = [options.lang] if options.lang else options.languages
+        allowed = [standard_tag(tag, self.languages) for tag in named]
+        self._first_lang = allowed[0] if allowed else ENGLISH
+        self._identifier = None if options.lang else LanguageIdentifier(allowed, self.languages)
+        # Someone who brings one pack expects its language when a post is too short to tell.
+        self._usual_hint = next(iter(own)) if len(own) == 1 and ENGLISH not in own else None
+        self._results = ResultBuilder(options, self.languages)
+        self._use(dictionary)
+
+    def normalize(self, texts: Sequence[str], hints: Sequence[str | None]) -> list[Result]:
+        return self.decide(*self.prepare(texts, hints))
+
+    def prepare(
+        self, texts: Sequence[str], hints: Sequence[str | None]
+    ) -> tuple[list[Draft], dict[Planner, list[Use]]]:
+        """Steps 1 to 4, which training shares: a draft of each post, and the words left to decide."""
+        if (longest := max(map(len, texts), default=0)) > MAX_TEXT_LENGTH:
+            raise TextTooLongError(
+                f"the text has {longest:,} characters, and the limit is {MAX_TEXT_LENGTH:,}"
+            )
+        self.planners.make_room()
+        identifier, cache, usual, first = self._identifier, self._evidence, self._usual_hint, self._first_lang
+        drafts, places, uses = [], defaultdict(list), {}
+        # 1. Cut the posts into chunks, and add up what these say of each post.
+        with self._scanner.scan(texts) as scan:
+            for place, (text, evidence, hint) in enumerate(zip(texts, scan.evidence, hints, strict=True)):
+                # 2. Name each post's language, which picks its pack.
+                lang = identify(identifier, cache, text, evidence, hint or usual) if identifier else first
+                planner = self.planners[lang]
+                places[planner].append(place)
+                drafts.append(Draft(place, text, lang, planner.manifest, evidence & WORDS_MASK))
+            for planner, own in places.items():
+                # 3. Note entities, make the sure edits, and keep the words that need their context.
+                uses[planner] = read(planner, drafts, scan.planned_chunks(planner, own))
+                # 4. Find what each of those may stand for.
+                if planner.pack and uses[planner]:
+                    add_candidates(planner, planner.pack, uses[planner])
+        return drafts, uses
+
+    def decide(self, drafts: Sequence[Draft], uses: dict[Planner, list[Use]]) -> list[Result]:
+        """Steps 5 to 7."""
+        choices: dict[int, list[Choice]] = defaultdict(list)
+        for planner, own in uses.items():
+            # 5. Score each candidate in its context.
+            if planner.pack and own:
+                rank(planner.pack, own)
+            # 6. Take the best, if it is sure enough.
+            for use in own:
+                choices[use.post.place].append((use, choose(use, planner.threshold)))
+        # 7. Count, mask and write.
+        build = self._results.build
+        return [build(draft, choices.get(draft.place, ()), self._version) for draft in drafts]
+
+    def with_dictionary(self, dictionary: Dictionary) -> Self:
+        other = copy.copy(self)
+        other._use(dictionary)
+        return other
+
+    def _use(self, dictionary: Dictionary) -> None:
+        """Start with empty caches."""
+        self._version = dictionary.version
+        self._evidence = EvidenceCache(Meter(), self._identifier)
+        self._scanner = Scanner(self._evidence)
+        self.planners = Planners(self._packs, dictionary, self._options, self._live, self._evidence)
+        self.planners[self._first_lang]  # Loads its pack, so that the first post doesn't wait.

@@ -1,0 +1,72 @@
+"""Step 6: replaces a word if its best candidate is sure enough, and otherwise says what it is."""
+
+from unslang import rules
+from unslang.casing import CAPITAL, LOWER, TITLE, UPPER, carry
+from unslang.edits import Edit, Entity
+from unslang.engine import names
+from unslang.engine.drafts import Use
+from unslang.engine.words import Candidate
+from unslang.explanation import Suggestion
+
+_APOSTROPHES = ("'", "\N{RIGHT SINGLE QUOTATION MARK}", "\N{LEFT SINGLE QUOTATION MARK}")
+_QUOTE_REACH = 200
+_CASES = 3
+"""In a pack that mends capitals, a word's last candidates are itself in each letter case."""
+
+
+def choose(use: Use, threshold: float) -> Edit | Entity | None:
+    word, shape, confidences, manifest = use.word, use.shape, use.confidences, use.post.manifest
+    best: Candidate | Suggestion | None = word.settled
+    confidence = word.settled.confidence if word.settled else 0.0
+    if manifest.recases and confidences:
+        confidences, cases = confidences[:-_CASES], confidences[-_CASES:]
+        if max(cases) >= threshold and shape in (LOWER, TITLE, UPPER):
+            shape = use.candidates[cases.index(max(cases)) - _CASES].shape or LOWER
+    if confidences:
+        confidence = max(confidences)
+        best = use.candidates[confidences.index(confidence)]
+    if best and confidence >= threshold:
+        return _edit(use, best.to if shape == LOWER else _in_case(use, shape, best), best.rule, confidence)
+    if shape != use.shape:
+        recased = carry(shape, word.key, manifest.alphabet, amid_capitals=False)
+        return _edit(use, recased, rules.CASE, max(cases))
+    if use.is_word:
+        return Entity("name", use.start, use.end) if names.is_a_name_after_ranking(use, confidence) else None
+    return None if use.kind == "phrase" else Entity(use.kind, use.start, use.end)
+
+
+def _in_case(use: Use, shape: int, best: Candidate | Suggestion) -> str:
+    if best.to != best.to.lower():
+        return best.to  # The operator chose its capitals.
+    if shape == UPPER and best.rule == rules.ACRONYM and not use.amid_capitals:
+        # `BTW` is not shouted: that is how acronyms are written.
+        shape = CAPITAL if use.opens_sentence else LOWER
+    return carry(shape, best.to, use.post.manifest.alphabet, amid_capitals=use.amid_capitals)
+
+
+def _edit(use: Use, to: str, rule: str, confidence: float) -> Edit:
+    text, start, end = use.post.text, use.start, use.end
+    if to == text[start:end]:
+        return Edit(start, end, to, rule, confidence)
+    if (text[end : end + 1].isalnum() or text.startswith(("#", "@"), end)) and not text[end - 1].isalnum():
+        to += " "  # `w/friends`
+    elif text.startswith(_APOSTROPHES, end) or text.endswith(_APOSTROPHES, 0, start):
+        start, end = _with_elision_mark(text, start, end, use.word.key, to.lower())
+    return Edit(start, end, to, rule, confidence)
+
+
+def _with_elision_mark(text: str, start: int, end: int, word: str, to: str) -> tuple[int, int]:
+    """The apostrophe of `goin'` or `'cause` goes when the letters come back, unless it is a quote mark."""
+    if text.startswith(_APOSTROPHES, end) and to.startswith(word) and not text[end + 1 : end + 2].isalnum():
+        before = text[max(start - _QUOTE_REACH, 0) : start].split()
+        if not any(chunk.lstrip('("').startswith(_APOSTROPHES) for chunk in before):
+            return start, end + 1
+    elif (
+        text.endswith(_APOSTROPHES, 0, start)
+        and to.endswith(word)
+        and not text[max(start - 2, 0) : start - 1].isalnum()
+    ):
+        after = text[end : end + _QUOTE_REACH].split()
+        if not any(chunk.rstrip('.,!?)"').endswith(_APOSTROPHES) for chunk in after):
+            return start - 1, end
+    return start, end

@@ -1,0 +1,145 @@
+"""Works out each distinct chunk's plan in one language."""
+
+from collections.abc import Sequence
+
+from unslang import rules
+from unslang.casing import LOWER, lower, shape_of
+from unslang.engine import names
+from unslang.engine.chunks.cache import ENTRY_SIZE, Cache
+from unslang.engine.chunks.evidence import EvidenceCache
+from unslang.engine.chunks.hashtags import hashtag_words
+from unslang.engine.chunks.neighbours import Neighbours
+from unslang.engine.chunks.phrases import by_first_token
+from unslang.engine.chunks.plans import MakeEdit, NoteEntity, Plan, ReportUnknown, Step, TryPhrases, WeighWord
+from unslang.engine.chunks.word_cache import WordCache
+from unslang.engine.classifier import Classifier
+from unslang.engine.words import STANDARD, TERM, UNKNOWN, Word
+from unslang.options import Options
+from unslang.pack.manifest import Manifest
+from unslang.pack.spelling import shorten_runs
+from unslang_filters import WORD_KINDS, Token, tokenize
+
+_NO_MANIFEST = Manifest(lang="und")
+_WORDLIKE = frozenset(("number", "unit", "code", "abbreviation"))
+_JOINERS = frozenset("/\\=+^|~<>&%$@#_")
+
+
+class Planner(Cache[Plan | None]):
+    """Gives a chunk's plan, or None if it needs nothing, as most don't."""
+
+    def __init__(self, classifier: Classifier, evidence: EvidenceCache, options: Options) -> None:
+        super().__init__(evidence.meter)
+        self.classifier = classifier
+        self.pack = pack = classifier.pack
+        self.manifest = pack.manifest if pack else _NO_MANIFEST
+        self.threshold = self.manifest.threshold if options.threshold is None else options.threshold
+        self.strips_marks = options.strip_special
+        self.words = WordCache(self.meter, classifier)
+        self.neighbours = Neighbours(self.meter, pack)
+        self.phrases = by_first_token([*classifier.decisions, *(pack.phrases if pack else ())])
+        self._tokenized = evidence.tokenized
+
+    def __missing__(self, chunk: str) -> Plan | None:
+        tokens = self._tokenized.get(chunk) or tokenize(chunk)
+        steps: list[Step] = []
+        nonstandard = 0
+        for place, (kind, start, end, clean) in enumerate(tokens):
+            key = clean.lower() if clean.isascii() else lower(clean)
+            if key in self.phrases:
+                steps.append(TryPhrases(start, end, self.phrases[key]))
+            if kind == "special" and self.strips_marks:
+                steps.append(MakeEdit(start, end, "", rules.STRIP))
+                continue
+            if kind in WORD_KINDS:
+                word = self.words[key]
+                if word.status is not STANDARD or word.replaceable:
+                    nonstandard += word.status is not STANDARD
+                    if step := self._for_word(word, tokens, place):
+                        steps.append(step)
+            elif kind == "hashtag":
+                steps.append(NoteEntity(start, end, kind, hashtag_words(clean[1:], self.pack)))
+            elif kind in _WORDLIKE and (listed := self._as_a_word(key, tokens)):
+                steps.append(WeighWord(start, end, kind, listed, shape_of(clean)))
+            elif kind not in ("special", "space", "fragment"):
+                steps.append(NoteEntity(start, end, kind))
+            if clean is not chunk and clean != chunk[start:end]:
+                rule = rules.HTML if "&" in chunk[start:end] else rules.CURLY_APOSTROPHE
+                steps.append(MakeEdit(start, end, clean, rule))
+        plan = self[chunk] = Plan(tuple(steps), nonstandard) if steps or nonstandard else None
+        self.meter.size += ENTRY_SIZE * (1 + len(steps)) + 2 * len(chunk)
+        return plan
+
+    def for_hashtag(self, tag: str) -> Plan:
+        """For a caller who knows that the chunk is one hashtag, and no phrase's beginning."""
+        if not (plan := self.get(tag)):
+            plan = self[tag] = Plan((NoteEntity(0, len(tag), "hashtag", hashtag_words(tag[1:], self.pack)),))
+            self.meter.size += 2 * (ENTRY_SIZE + len(tag))
+        return plan
+
+    def _as_a_word(self, key: str, tokens: Sequence[Token]) -> Word | None:
+        """A number or code that is also a short form: `2`, `10q`."""
+        decided = key in self.classifier.decisions
+        if not decided and (self.pack is None or key not in self.pack.forms):
+            return None
+        word = self.words[key]
+        if decided:
+            return word if word.settled else None
+        # `2.` and `(4` are numbers.
+        return word if word.listed and word.replaceable and (len(tokens) == 1 or not key.isdigit()) else None
+
+    def _for_word(self, word: Word, tokens: Sequence[Token], place: int) -> Step | None:
+        kind, start, end, written = tokens[place]
+        shape = LOWER if written == word.key else shape_of(written)
+        if word.decided or (
+            word.replaceable
+            and (word.listed or not names.is_written_as_a_name(word, written, shape))
+            and (len(tokens) == 1 or not _is_part_of_more(word, tokens, place))
+        ):
+            if (sure := word.settled) and self._needs_no_context(word, written, tokens):
+                return MakeEdit(start, end, sure.to, sure.rule, sure.confidence, yields_to_phrases=True)
+            if len(tokens) == 1:
+                return WeighWord(start, end, kind, word, shape)
+            return WeighWord(start, end, kind, word, shape, *self.neighbours.within(tokens, place))
+        if names.is_a_name_without_ranking(word, kind, written, shape):
+            return NoteEntity(start, end, "name")
+        if word.status is TERM:
+            return NoteEntity(start, end, "term")
+        return ReportUnknown(start, end, word.key) if word.status is UNKNOWN else None
+
+    def _needs_no_context(self, word: Word, written: str, tokens: Sequence[Token]) -> bool:
+        """A shortcut for a sure short form in lower case, with at most a stop after it: `tmrw!`."""
+        return (
+            word.settled is not None
+            and word.settled.confidence >= self.threshold
+            and word.status is not STANDARD
+            and written == word.key != word.settled.to
+            and written not in self.manifest.conventions.name_particles
+            and (len(tokens) == 1 or (len(tokens) == 2 and not tokens[1][3].strip(".,!?")))
+        )
+
+
+def _is_part_of_more(word: Word, tokens: Sequence[Token], place: int) -> bool:
+    """Whether a word may be cut off (`conside...`), censored (`f**`), or a letter in a formula (`x=y`)."""
+    if (
+        not word.listed
+        and not word.settled
+        and place + 1 < len(tokens)
+        and tokens[place + 1][3] == "..."
+        and shorten_runs(word.key) == word.key
+    ):
+        return True
+    short = len(tokens[place][3]) <= 2
+    for near, far in ((place - 1, place - 2), (place + 1, place + 2)):
+        if 0 <= near < len(tokens) and tokens[near][0] == "special":
+            marks = tokens[near][3]
+            joined = 0 <= far < len(tokens) and tokens[far][0] in ("word", "number", "unit")
+            if (marks[0] == "*" and (joined or (near > place and len(marks) > 1))) or (
+                short
+                and (
+                    marks in _JOINERS
+                    or (near < place and marks in (":", ";", "-", "--"))
+                    or (joined and marks in ".-")
+                )
+            ):
+                return True
+    return False

@@ -1,0 +1,197 @@
+"""Layer 3 and the dictionary: what kind of word is this, and may it be replaced?"""
+
+from collections.abc import Mapping
+
+from unslang import rules
+from unslang.dictionary import Decision
+from unslang.engine import names
+from unslang.engine.generator import LISTED, LONGEST_WORD, Generator, rule_of
+from unslang.engine.words import ACCEPTED, NAME, STANDARD, TERM, UNKNOWN, Status, Word
+from unslang.explanation import Suggestion
+from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing
+from unslang.pack.pack import Pack
+from unslang.pack.spelling import has_repeats, shorten_runs, squeeze
+from unslang_filters import Enchant, Vocabulary
+
+_WELL_KNOWN = 3.3 * ZIPF_STEPS
+_EVERYWHERE = 5.5 * ZIPF_STEPS
+"""Two letters may stand for anything, unless they are in one post of every few hundred."""
+_LABEL_TRUST = 0.8
+"""About how often the English corpus agrees with a labelled fix that it holds only once or twice."""
+_DECIDED = {"word": STANDARD, "name": NAME, "term": TERM, "ignore": ACCEPTED, "replace": UNKNOWN}
+_LABELLED = {"word": STANDARD, "name": NAME, "slang": ACCEPTED, "foreign": ACCEPTED, "acronym": ACCEPTED}
+
+
+def _sure(key: str, to: str, rule: str) -> Word:
+    return Word(key, UNKNOWN, replaceable=True, settled=Suggestion(to, rule, _LABEL_TRUST))
+
+
+class Classifier:
+    """Sorts words by precedence: the operator's decisions, the pack's short forms, then the vocabulary."""
+
+    def __init__(
+        self,
+        pack: Pack | None,
+        decisions: Mapping[str, Decision],
+        *,
+        expand_acronyms: bool = False,
+        live: Enchant | None = None,
+    ) -> None:
+        self.pack = pack
+        self.decisions = decisions
+        self._expand_acronyms = expand_acronyms
+        self._live = live
+        self.ranks_every_word = pack is not None and (pack.manifest.open_vocabulary or pack.manifest.recases)
+        if pack:
+            self.generator = Generator(pack)
+            self._vocabulary = Vocabulary(pack.table, live)
+            self._alphabet = frozenset(pack.manifest.alphabet + "0123456789'-")
+
+    def classify(self, key: str) -> Word:
+        pack = self.pack
+        if decision := self.decisions.get(key):
+            word = Word(key, _DECIDED[decision.action], listed=True)
+            if decision.action == "replace" and decision.to is not None:
+                word.settled = Suggestion(decision.to, rules.DICTIONARY, 1.0)
+                word.replaceable = word.decided = True
+        elif pack is None:
+            word = Word(key, STANDARD)
+        elif key in pack.forms:
+            word = self._listed(pack, key, pack.forms[key])
+        elif self._vocabulary.is_standard(key):
+            word = Word(key, STANDARD)
+        else:
+            word = self._unlisted(pack, key)
+        if self.ranks_every_word and not decision and not self._alphabet.isdisjoint(key):
+            protected = pack is not None and key in pack.forms and pack.forms[key].label == "word"
+            word.replaceable, word.listed, word.settled = not protected, True, None
+        return word
+
+    def is_standard(self, key: str) -> bool:
+        """Whether `classify` would say so, without working out what else a word is."""
+        pack = self.pack
+        if (
+            pack is None
+            or key in self.decisions
+            or key in pack.forms
+            or "-" in key
+            or key.endswith(pack.manifest.conventions.clitics)
+        ):
+            return self.classify(key).status is STANDARD
+        return self._vocabulary.is_standard(key)
+
+    def _listed(self, pack: Pack, key: str, form: Form) -> Word:
+        row = pack.table.row(key)
+        if (
+            form.label == "word"
+            or pack.table.standing[row] == Standing.REGIONAL
+            or (self._live and not form.usual_reading and self._live.check(key))
+        ):
+            return Word(key, STANDARD)
+        status = (
+            STANDARD
+            if pack.table.standing[row] >= Standing.COMMON or " " in key
+            else _LABELLED.get(form.label, UNKNOWN)
+        )
+        if form.label == "acronym":
+            if self._expand_acronyms and form.readings:
+                spelled_out = Suggestion(form.readings[0], rules.ACRONYM, _LABEL_TRUST)
+                return Word(key, status, replaceable=True, listed=True, settled=spelled_out)
+            expanded = sum(form.changes.values()) > form.kept + 1
+            return Word(key, status, replaceable=expanded, listed=expanded)
+        if (
+            form.label == "name"
+            and not self.ranks_every_word
+            and not any(to.replace(" ", "") == key for to in form.changes)
+        ):
+            return Word(key, status)
+        if form.is_often_replaced(standard=status is STANDARD):
+            return Word(key, status, replaceable=True, listed=True, settled=self._plain_fix(pack, key, form))
+        if form.label:
+            return Word(key, status)
+        word = Word(key, STANDARD) if self._vocabulary.is_standard(key) else self._unlisted(pack, key)
+        if word.status is UNKNOWN and form.kept > 1:
+            return Word(key, ACCEPTED)
+        return word
+
+    def _plain_fix(self, pack: Pack, key: str, form: Form) -> Suggestion | None:
+        """Most listed forms (`tmrw`) have one reading, are no one's name, and are never right as they are."""
+        table = pack.table
+        row = table.row(key)
+        if form.label != "fix" or len(form.readings) > 1 or self.ranks_every_word or " " in key:
+            return None
+        if (
+            (len(key) < 3 and key.isalpha() and (len(key) < 2 or table.post_frequency[row] < _EVERYWHERE))
+            or names.is_sometimes_a_name(table, row)
+            or not pack.manifest.conventions.allows(form.readings[0])
+        ):
+            return None
+        if key.isalpha() and not form.changes and table.post_frequency[row] < _WELL_KNOWN:
+            return None  # A rare word's label is less sure, and context helps.
+        to = form.readings[0]
+        # The label counts as two uses in the corpus.
+        confidence = (form.changes.get(to, 0) + 2 * _LABEL_TRUST) / (
+            form.kept + sum(form.changes.values()) + 2
+        )
+        return Suggestion(to, rule_of(key, to, LISTED), round(confidence, 3)) if confidence > 0.65 else None
+
+    def _unlisted(self, pack: Pack, key: str) -> Word:
+        manifest, table = pack.manifest, pack.table
+        if (to := self.generator.by_sure_pattern(key)) and manifest.conventions.allows(to):
+            return _sure(key, to, rules.PATTERN)
+        if not self._alphabet.issuperset(key):
+            return Word(key, ACCEPTED)
+        if names.is_always_a_name(table, table.row(key)):
+            return Word(key, NAME)
+        if len(key) <= LONGEST_WORD and (status := self._by_parts(manifest.conventions.clitics, key)):
+            return Word(key, status)
+        if (len(set(key)) < 3 or has_repeats(key)) and (word := self._drawn_out(pack, key)):
+            return word
+        return Word(key, UNKNOWN, replaceable="-" not in key)
+
+    def _by_parts(self, clitics: tuple[str, ...], key: str) -> Status | None:
+        """A compound, or a word with a clitic, is as good as its worst part."""
+        if "-" in key:
+            parts = [part for part in key.split("-") if not part.isdigit()]
+        elif key.endswith(clitics):
+            parts = [key.removesuffix(next(filter(key.endswith, clitics)))]
+        else:
+            return None
+        words = list(map(self.classify, parts))
+        if "-" not in key and "'" not in key and words[0].listed and words[0].replaceable:
+            return None  # The stem is a short form.
+        statuses = {word.status for word in words}
+        return (
+            None
+            if UNKNOWN in statuses
+            else next((each for each in (NAME, TERM, ACCEPTED) if each in statuses), STANDARD)
+        )
+
+    def _drawn_out(self, pack: Pack, key: str) -> Word | None:
+        """Laughter and cries (`hahahaaa`, `omggg`) have no standard length; `plzzz` is as sure as `plz`."""
+        squeezed, short = squeeze(key), shorten_runs(key)
+        if len(squeezed) > 4 and len(set(squeezed)) == 2:
+            return Word(key, ACCEPTED)
+        if (
+            short != key
+            and (to := self.generator.plainly_drawn_from(short))
+            and pack.manifest.conventions.allows(to)
+        ):
+            return _sure(key, to, rules.ELONGATION)
+        if squeezed not in pack.forms and (short == key or short not in pack.forms):
+            return None
+        if any(pack.table.standing[pack.table.row(each)] >= Standing.COMMON for each in (squeezed, short)):
+            return None
+        for each in (short, squeezed):
+            form = pack.forms.get(each) if each != key else None
+            if form and form.label in ("slang", "acronym") and not form.usual_reading:
+                return Word(key, ACCEPTED)
+            if (
+                form
+                and short != key
+                and form.label == "fix"
+                and len(form.readings) == 1
+                and pack.manifest.conventions.allows(form.readings[0])
+            ):
+                return _sure(key, form.readings[0], rules.ELONGATION)
+        return None

@@ -1,0 +1,54 @@
+"""Which pack, and which of the operator's decisions, a post in each language goes through."""
+
+from collections.abc import Mapping
+
+from unslang.dictionary import ANY_LANGUAGE, Decision, Dictionary
+from unslang.engine.chunks.cache import shed
+from unslang.engine.chunks.evidence import EvidenceCache
+from unslang.engine.chunks.planner import Planner
+from unslang.engine.classifier import Classifier
+from unslang.language import ENGLISH, UNDECIDED
+from unslang.language.scripts import SCRIPT_LANGUAGES
+from unslang.options import Options
+from unslang.pack.pack import Pack
+from unslang.pack.storage import shipped_pack
+from unslang_filters import Enchant
+
+
+class Planners(dict[str, Planner]):
+    """By language. Each is made when first needed, so that a pack costs nothing until then."""
+
+    def __init__(
+        self,
+        packs: Mapping[str, Pack | None],
+        dictionary: Dictionary,
+        options: Options,
+        live: Enchant | None,
+        evidence: EvidenceCache,
+    ) -> None:
+        """In `packs`, None stands for the shipped one."""
+        self._packs, self._entries, self._options, self._live = packs, dictionary.entries, options, live
+        self._evidence = evidence
+
+    def __missing__(self, lang: str) -> Planner:
+        # The Latin words of a post in another script are English. Other packless languages share a planner.
+        pack_lang = lang if lang in self._packs else ENGLISH if lang in SCRIPT_LANGUAGES else UNDECIDED
+        if lang != pack_lang and lang not in self._entries:
+            return self.setdefault(lang, self[pack_lang])
+        pack = (self._packs[pack_lang] or shipped_pack(pack_lang)) if pack_lang in self._packs else None
+        decisions: dict[str, Decision] = {}
+        for tag in dict.fromkeys((ANY_LANGUAGE, pack_lang, lang) if pack else (lang,)):
+            decisions.update(self._entries.get(tag, {}))
+        classifier = Classifier(
+            pack, decisions, expand_acronyms=self._options.expand_acronyms, live=self._live
+        )
+        return self.setdefault(lang, Planner(classifier, self._evidence, self._options))
+
+    def make_room(self) -> None:
+        """Keep the caches within their bound. Call it between batches."""
+        evidence = self._evidence
+        evidence.tokenized.clear()
+        if evidence.meter.is_full:
+            planners = set(self.values())
+            caches = [cache for each in planners for cache in (each.words, each, each.neighbours)]
+            shed(evidence.meter, [evidence, *caches])

@@ -1,0 +1,47 @@
+"""What is known of a word apart from any post."""
+
+from enum import Enum
+
+from msgspec import Struct
+
+from unslang.explanation import Suggestion
+
+
+class Status(Enum):
+    STANDARD = "a standard word"
+    NAME = "a name"
+    TERM = "a domain term"
+    ACCEPTED = "slang or a foreign word, right as it stands"
+    UNKNOWN = "not a known word"
+
+
+STANDARD, NAME, TERM, ACCEPTED, UNKNOWN = Status
+
+
+class Candidate(Struct, frozen=True, gc=False):
+    """A reading that the ranker weighs against the word as it is written."""
+
+    to: str
+    rule: str
+    features: bytes
+    """Those that no post changes: the word's and the candidate's."""
+    rows: tuple[int, int, int]
+    """For pair counts: the word, and the first and last words of `to`."""
+    shape: int | None = None
+    """Set if this is no spelling but a choice of letter case, for whichever spelling wins."""
+
+
+class Word(Struct, gc=False):
+    """A folded word or phrase."""
+
+    key: str
+    status: Status
+    replaceable: bool = False
+    listed: bool = False
+    """Whether it is worth ranking even where it is written like a name."""
+    settled: Suggestion | None = None
+    """A replacement that holds in any context, and so needs no ranking."""
+    decided: bool = False
+    """Whether `settled` is the operator's, which nothing overrules."""
+    candidates: list[Candidate] | None = None
+    """None until some use of the word needs them."""

@@ -1,0 +1,199 @@
+"""Language identification: script first, then words, then the letters at the ends of new words.
+
+A word's evidence is one integer that packs a score for each language, so a post's is the plain sum of its
+words'. From the low end, the fields are: the best score of any language but English, each Latin-script
+language's score, and word counts for the other scripts, which leave a Latin post's integer short.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from operator import add
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from unslang.language.model import (
+    POINTS_PER_NAT,
+    SHIPPED,
+    Table,
+    affixes_of,
+    is_decorated,
+    plainer_forms,
+    read_model,
+)
+from unslang.language.scripts import COUNTED, FIRST_LETTER, SCRIPT_LANGUAGES, count_words, language_of
+
+ENGLISH, UNDECIDED = "en", "und"
+
+_FIELD_BYTES = 3
+"""The evidence of 100,000 words can be added up without one field running into the next."""
+_BITS = 8 * _FIELD_BYTES
+_FIELD = (1 << _BITS) - 1
+_TWO_FIELDS = (1 << 2 * _BITS) - 1
+
+# Head starts, in points. A missed English post is not normalized at all, so other languages must earn it.
+_DEFAULT_LEAD = 4
+_HINT_LEAD = 9
+_CLEAR = 6 * POINTS_PER_NAT
+"""A language that is not allowed makes a post `und` when it leads by this much."""
+_CLEAR_IN_ENGLISH, _CLEAR_IN_OTHERS = 2, 7
+"""The points for each word that tell a language from one that the model lacks. English needs fewer, since
+every language is expected to borrow it."""
+
+_RENAMED = {"in": "id", "tl": "fil", "iw": "he", "zsm": "ms"}
+_TWINS = {"ms": "id", "id": "ms"}
+"""Platforms tag both as Indonesian, and either one's pack serves the other better than none."""
+_MOST_HINTS_REMEMBERED = 1000
+
+
+class _Tables(NamedTuple):
+    languages: tuple[str, ...]
+    head_starts: tuple[int, ...]
+    words: dict[str, int]
+    affixes: tuple[dict[str, int], ...]
+
+
+@cache
+def _load(path: Path) -> _Tables:
+    model = read_model(path)
+    scores = np.frombuffer(model.scores, np.uint8).reshape(-1, len(model.languages))
+    fields = np.zeros((len(scores), 1 + len(model.languages), _FIELD_BYTES), np.uint8)
+    fields[:, 0, 0] = scores[:, 1:].max(axis=1)
+    fields[:, 1:, 0] = scores
+    rows = fields.reshape(len(scores), -1).view(f"V{fields[0].size}").ravel().tolist()
+    packed = np.array([int.from_bytes(row, "little") for row in rows], object)
+
+    def index(table: Table) -> dict[str, int]:
+        values = packed[np.frombuffer(table.rows, "<u2")].tolist()
+        return dict(zip(table.keys.splitlines(), values, strict=True))
+
+    return _Tables(model.languages, model.head_starts, index(model.words), tuple(map(index, model.affixes)))
+
+
+class _Prior(NamedTuple):
+    """What is believed of a post before its words are read."""
+
+    hint: str | None
+    leads: tuple[int, ...]
+    english_margin: int
+    """English wins outright unless its rivals' best scores add up to this much more than its own."""
+
+
+class LanguageIdentifier:
+    """Names a post's language from the summed `evidence` of its words. Only integers are involved.
+
+    `allowed` limits the answers to those languages and `und`. `extra` names languages of the user's own
+    packs: one that the model doesn't know is chosen when it is the hint and the words don't clearly disagree.
+    """
+
+    def __init__(self, allowed: Iterable[str] = (), extra: Iterable[str] = (), model: Path = SHIPPED) -> None:
+        self._latin, self._head_starts, self._words, self._affixes = _load(model)
+        self._script_shift = _BITS * (1 + len(self._latin))
+        self._script_unit = {
+            tag: 1 << self._script_shift + _BITS * place for place, tag in enumerate(COUNTED)
+        }
+        self._first_script = 1 << self._script_shift
+        self._shifts = range(_BITS, self._script_shift, _BITS)
+        allowed = tuple(allowed)
+        known = {*self._latin, *SCRIPT_LANGUAGES}
+        self._unmodelled = frozenset({*extra, *allowed} - known)
+        self.languages = frozenset({*(allowed or known | self._unmodelled), UNDECIDED})
+        """Every answer that `decide` can give."""
+        self._default = ENGLISH if ENGLISH in self.languages else allowed[0]
+        self._allowed_places = [place for place, tag in enumerate(self._latin[:-1]) if tag in self.languages]
+        # When the choice is limited to languages of which the model lacks one, that is what it can't place.
+        self._stand_in = next((tag for tag in allowed if tag in self._unmodelled), UNDECIDED)
+        self._tags = {tag.lower(): tag for tag in known | self._unmodelled if tag != UNDECIDED}
+        self._priors: dict[str | None, _Prior] = {}
+
+    def evidence(self, word: str) -> int:
+        """The packed scores of one folded word, or of one token in another script."""
+        if (known := self._words.get(word)) is not None:
+            return known
+        if word >= FIRST_LETTER:
+            counts = count_words(word)
+            return sum(self._script_unit[tag] * count for tag, count in counts.items())
+        if is_decorated(word):
+            word, doubled = plainer_forms(word)
+            known = self._words.get(doubled, self._words.get(word))
+            if known is not None:
+                return known
+        # Unrolled, because new words are most of what identification costs.
+        a, b, c, d, e, accent = affixes_of(word)
+        of_a, of_b, of_c, of_d, of_e, of_accent = self._affixes
+        total = of_a.get(a, 0) + of_b.get(b, 0) + of_c.get(c, 0) + of_d.get(d, 0) + of_e.get(e, 0)
+        return total + of_accent.get(accent, 0) if accent else total
+
+    def decide(self, total: int, words: int, hint: str | None = None) -> str:
+        """The language of a post whose `words` words have `total` as the sum of their evidence."""
+        prior = self._priors.get(hint) or self._prior(hint)
+        low = total & _TWO_FIELDS
+        # No language can score more than the sum of each word's best rival, so this shortcut is exact.
+        if (low & _FIELD) - (low >> _BITS) < prior.english_margin and total < self._first_script:
+            return ENGLISH
+        return self._by_script(total, words, prior) or self._by_words(total, words, prior)
+
+    def _by_script(self, total: int, words: int, prior: _Prior) -> str | None:
+        packed = total >> self._script_shift
+        if not packed:
+            return None
+        counts = {tag: packed >> _BITS * place & _FIELD for place, tag in enumerate(COUNTED)}
+        language, count = language_of(counts, prior.hint)
+        # Posts in other scripts borrow many Latin words; the reverse is rare.
+        if 3 * count < words:
+            return None
+        if prior.hint in self._unmodelled:
+            return prior.hint
+        if language == UNDECIDED:
+            return self._stand_in
+        return language if language in self.languages else UNDECIDED
+
+    def _by_words(self, total: int, words: int, prior: _Prior) -> str:
+        scores = [total >> shift & _FIELD for shift in self._shifts]
+        standings = list(map(add, scores, prior.leads))
+        best = max(standings)
+        language = self._latin[standings.index(best)]
+        # `und`, the last, scores as a language that the model knows nothing about.
+        lead = max(scores) - scores[-1]
+        is_clear = lead >= _CLEAR + words * (_CLEAR_IN_ENGLISH if language == ENGLISH else _CLEAR_IN_OTHERS)
+        if hint := prior.hint:
+            if hint in self._unmodelled and (not is_clear or hint.partition("-")[0] == language):
+                return hint
+            if hint in SCRIPT_LANGUAGES and language == ENGLISH and lead < _DEFAULT_LEAD:
+                return hint
+        if language in self.languages and language != UNDECIDED:
+            return language
+        if (twin := _TWINS.get(language)) and twin in self.languages:
+            return twin
+        if language != UNDECIDED and self._allowed_places:
+            place = max(self._allowed_places, key=standings.__getitem__)
+            if best - standings[place] < _CLEAR:
+                return self._latin[place]
+        return UNDECIDED if is_clear else self._stand_in
+
+    def _prior(self, raw_hint: str | None) -> _Prior:
+        hint = self._read_hint(raw_hint)
+        head_starts = {self._default: _DEFAULT_LEAD}
+        if hint:
+            if hint in _TWINS:
+                head_starts[_TWINS[hint]] = _HINT_LEAD - 1
+            head_starts[f"{hint}-Latn" if f"{hint}-Latn" in self._latin else hint] = _HINT_LEAD
+        leads = tuple(map(head_starts.get, self._latin, self._head_starts))
+        margin = leads[0] - max(leads[1:]) + 1
+        if ENGLISH not in self.languages or (hint and hint not in self._latin):
+            margin = -_FIELD - 1
+        prior = _Prior(hint, leads, margin)
+        if len(self._priors) < _MOST_HINTS_REMEMBERED:
+            self._priors[raw_hint] = prior
+        return prior
+
+    def _read_hint(self, hint: str | None) -> str | None:
+        """The allowed language that a platform's tag (`en-GB`, `in`, `qme`) stands for, if any."""
+        subtags = (hint or "")[:35].strip().lower().replace("_", "-").split("-")
+        subtags[0] = _RENAMED.get(subtags[0], subtags[0])
+        for length in range(len(subtags), 0, -1):
+            if tag := self._tags.get("-".join(subtags[:length])):
+                options = (tag, f"{tag}-Latn", _TWINS.get(tag))
+                return next((option for option in options if option in self.languages), None)
+        return None

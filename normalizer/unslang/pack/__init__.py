@@ -1,0 +1,1 @@
+"""All that is known of one language, and its stored form."""

@@ -1,0 +1,33 @@
+"""The keys under which a pack's index finds standard words."""
+
+from collections.abc import Iterator
+from math import inf
+
+from unslang.pack.lexicon import ZIPF_STEPS, Standing, WordTable
+from unslang.pack.spelling import halves, skeleton, sound, squeeze
+
+_LEAST_FREQUENCY: dict[int, float] = {
+    Standing.ABSENT: inf,
+    Standing.PROPER: 3.5 * ZIPF_STEPS,
+    Standing.COMMON: 0,
+    Standing.REGIONAL: 3 * ZIPF_STEPS,
+}
+
+
+def is_candidate(table: WordTable, row: int) -> bool:
+    """Any standard word is, but a name or a regional spelling only if it is common."""
+    return table.frequency[row] >= _LEAST_FREQUENCY[table.standing[row]]
+
+
+def index_keys(word: str, frequency: int) -> Iterator[str]:
+    """The keys under which a standard word is found. Only common words are worth a loose match."""
+    squeezed = squeeze(word)
+    yield "=" + squeezed
+    if frequency >= 2.5 * ZIPF_STEPS and len(word) >= 4:
+        yield from halves(word, len(word))
+    if frequency >= 3 * ZIPF_STEPS:
+        yield "-" + skeleton(squeezed)
+        yield "~" + sound(word)
+    if frequency >= 4 * ZIPF_STEPS:
+        for length in range(3, min(len(word) - 1, 7)):
+            yield "+" + word[:length]

@@ -1,0 +1,48 @@
+"""What a pack says of itself, in pack.json."""
+
+from msgspec import Struct
+
+FORMAT = 1
+
+
+class Pattern(Struct, frozen=True, forbid_unknown_fields=True):
+    """A productive way of shortening words: where `find` matches, `replace` may restore the word.
+
+    In `replace`, a space or hyphen separates words, and `+` parts that are then written as one word.
+    """
+
+    find: str
+    replace: str
+    sure: bool = False
+    """If this gives standard words, they are the replacement, with no ranking."""
+
+
+class Conventions(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a pack's author states about the language."""
+
+    sounds: dict[str, list[str]] = {}
+    """Digits and letters that are written for their sound: `8` for `ate`."""
+    patterns: list[Pattern] = []
+    clitics: tuple[str, ...] = ()
+    """Endings that leave a standard word standard, and a name a name."""
+    name_particles: frozenset[str] = frozenset()
+    """Short forms that are also parts of names (`da Vinci`), and stay before one."""
+    never_write: frozenset[str] = frozenset()
+    """Slurs: no replacement holds one."""
+
+    def allows(self, replacement: str) -> bool:
+        return self.never_write.isdisjoint(replacement.replace("-", " ").replace("'", " ").split())
+
+
+class Manifest(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    lang: str
+    version: str = ""
+    threshold: float = 0.5
+    alphabet: str = ""
+    """A word with any other letter is foreign."""
+    open_vocabulary: bool = False
+    """The vocabulary was inferred from frequencies, so its words may need fixing too."""
+    recases: bool = False
+    """The corpus mends letter case, so replacements choose their own and don't carry the word's."""
+    conventions: Conventions = Conventions()

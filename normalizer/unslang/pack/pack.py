@@ -1,0 +1,39 @@
+"""A pack: all that is known of one language."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from unslang.pack.lexicon import Form, WordTable
+from unslang.pack.manifest import Manifest
+from unslang.pack.ngrams import Bigrams
+from unslang.pack.ranker import Ranker
+from unslang.pack.spelling import Spelling
+
+
+@dataclass(frozen=True)
+class Pack:
+    manifest: Manifest
+    table: WordTable
+    forms: dict[str, Form]
+    index: dict[str, str]
+    """Space-separated words, commonest first, under the keys of `index.index_keys`."""
+    spelling: Spelling
+    bigrams: Bigrams
+    ranker: Ranker
+    baseline: dict[str, str]
+    """Each token's most frequent replacement in the corpus, which `evaluate` compares with."""
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        """The forms that are more than one token, such as `some thing`."""
+        return [
+            key for key, form in self.forms.items() if " " in key and form.is_often_replaced(standard=True)
+        ]
+
+    @cached_property
+    def unlisted_standing(self) -> bytes:
+        """The table's standings, with 0 for words that have a form."""
+        standing = bytearray(self.table.standing)
+        for row in map(self.table.row, self.forms):
+            standing[row] = 0
+        return bytes(standing)

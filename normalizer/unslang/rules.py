@@ -1,0 +1,22 @@
+"""The names that an edit's `rule` can have. docs/library.md gives an example of each."""
+
+SHORT_FORM = "short-form"
+ELONGATION = "elongation"
+APOSTROPHE = "apostrophe"
+SPELLING = "spelling"
+OMISSION = "omission"
+TRUNCATION = "truncation"
+SOUND = "sound"
+SPLIT = "split"
+MERGE = "merge"
+PATTERN = "pattern"
+CASE = "case"
+DICTIONARY = "dictionary"
+ACRONYM = "acronym"
+HTML = "html"
+CURLY_APOSTROPHE = "curly-apostrophe"
+MASK = "mask"
+STRIP = "strip"
+
+OF_ENCODING = (HTML, CURLY_APOSTROPHE)
+"""These change how a character is written, and no word's spelling."""

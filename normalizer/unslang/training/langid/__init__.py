@@ -1,0 +1,1 @@
+"""Builds the language identifier's model."""

@@ -1,0 +1,173 @@
+"""Scores each word and affix in each language.
+
+Each language is a distribution over words, from wordfreq and from posts, mixed with some English. A logistic
+regression over affixes stands in for it on words that are not listed.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unslang.language import ENGLISH
+from unslang.language.model import (
+    AFFIX_TABLES,
+    FORMAT,
+    POINTS_PER_NAT,
+    Model,
+    Table,
+    plainer_forms,
+)
+from unslang.pack.spelling import shorten_runs
+from unslang.pack.storage import shipped_pack
+from unslang.training.langid.affixes import AffixModel, Floats
+from unslang.training.langid.frequencies import Frequencies, Language, read_languages
+
+# Each language, and the share of its posts' words that are English.
+ENGLISH_SHARE = {
+    "en": 1.0,
+    "kn-Latn": 0.5,
+    **dict.fromkeys(("ms", "id", "te-Latn", "hi-Latn", "fil"), 0.2),
+    **dict.fromkeys(("es", "pt", "fr", "it", "de", "nl", "sv", "pl", "tr", "und"), 0.05),
+}
+LANGUAGES = tuple(ENGLISH_SHARE)
+LISTED_WORDS = {"en": 28_000, "ms": 7_000, "id": 7_000, "fr": 5_000}
+LISTED_WORDS |= dict.fromkeys(("es", "pt", "tr", "und"), 8_000)
+LISTED_BY_DEFAULT = 3_000
+WORD_ROWS = 6_000
+# In points. `und` pools many languages, and romanized Kannada has the fewest listed words to win with.
+HEAD_STARTS = {"und": -3, "kn-Latn": 2, **dict.fromkeys(("hi-Latn", "fil", "nl", "sv", "pl"), -2)}
+
+MOST_NATS = 8.5
+"""One word can't say more than this: it may be a name, a loan or a slip."""
+MOST_NATS_BY_LENGTH = {1: 1.5, 2: 3.0, 3: 6.0}
+"""Short words say less, since any language's short forms may be spelled so."""
+SHORT_FORM_NATS, RARE_WORD_NATS = 1.5, 5.5
+NAME_NATS = 3.0
+"""A name in English posts is a word of another language if it is this much likelier there (`dan`, `los`)."""
+
+
+def most_frequent(frequencies: Frequencies, count: int) -> list[str]:
+    return sorted(frequencies, key=lambda word: (-frequencies[word], word))[:count]
+
+
+def affix_samples(languages: dict[str, Language]) -> list[Frequencies]:
+    """For each language, words like those that the table will lack, with weights."""
+    english = languages["en"].frequencies
+    samples = []
+    for tag, language in list(languages.items())[1:]:
+        frequent = most_frequent(language.frequencies, 80_000 if tag == "und" else 25_000)
+        words = [w for w in frequent if language.frequencies[w] > 3 * english.get(w, 0)] + language.formal
+        # Posts' own spellings count for as much as the lists', if there are enough of them.
+        weight = max(1.0, len(words) / max(len(language.seen), 4_000))
+        noisy = {plainer_forms(word)[0]: weight for word in language.seen if english.get(word, 0) < 1e-6}
+        samples.append(dict.fromkeys(words, 1.0) | noisy)
+    # New words in English posts are mostly names and slang, so the rare end of its list is the model.
+    foreign = {word for sample in samples for word in sample}
+    rare = [*most_frequent(english, 70_000)[10_000:], *(w for w, n in languages["en"].seen.items() if n == 1)]
+    return [{plainer_forms(word)[0]: 1.0 for word in rare if word not in foreign}, *samples]
+
+
+def word_scores(words: list[str], own: Floats, names: set[str]) -> Floats:
+    """Each word's log-probability in each language, less that in its likeliest."""
+    english = own[:, :1]
+    shares = np.array(list(ENGLISH_SHARE.values()), np.float32)
+    # Other languages borrow English's content words more than its grammar.
+    borrowed = shares * english * np.where(english > 1e-3, 0.4, 1)
+    mixed = np.concatenate([english, ((1 - shares) * own + borrowed)[:, 1:]], axis=1)
+    limits = np.array([[MOST_NATS_BY_LENGTH.get(len(word), MOST_NATS)] for word in words])
+    best = mixed.max(axis=1, keepdims=True)
+    scores = np.log(mixed / best + np.exp(-limits))
+
+    # English is never far behind on a word that may be a place name (`ipoh`), or on one of its own short
+    # forms (`im`, `da`), however common these are elsewhere.
+    is_short_english = (english > 2e-5) & (limits < MOST_NATS)
+    behind = np.where(is_short_english, SHORT_FORM_NATS, np.where(best < 1e-4, RARE_WORD_NATS, MOST_NATS))
+    scores[:, :1] = np.maximum(scores[:, :1], -behind)
+    # A name is at home in any language.
+    is_name = np.array([word in names for word in words]) & (np.log(english / best + 1e-9)[:, 0] > -NAME_NATS)
+    scores[is_name] = np.where(scores[is_name, :1] > -0.1, np.maximum(scores[is_name], -0.5), 0)
+    return np.asarray(scores, np.float32)
+
+
+def to_points(scores: Floats) -> NDArray[np.uint8]:
+    points = np.round(POINTS_PER_NAT * (scores - scores.max(axis=1, keepdims=True)))
+    return np.asarray(points - points.min(axis=1, keepdims=True), np.uint8)
+
+
+def share_rows(points: NDArray[np.uint8], weights: Floats) -> NDArray[np.uint8]:
+    """Moves each row to the nearest of the most used ones, as loading builds an integer for each row."""
+    rows, row_of = np.unique(points, axis=0, return_inverse=True)
+    kept = rows[np.argsort(-np.bincount(row_of, weights), kind="stable")[:WORD_ROWS]]
+
+    def placed(scores: NDArray[np.uint8]) -> Floats:
+        # What matters is how far a language is behind the best, and English matters most.
+        behind = scores.max(axis=1, keepdims=True).astype(np.float32) - scores
+        behind[:, 0] *= 3
+        return np.asarray(behind, np.float32)
+
+    centres = placed(kept)
+    sizes = (centres**2).sum(axis=1)
+    nearest = [(sizes - 2 * part @ centres.T).argmin(axis=1) for part in np.array_split(placed(rows), 50)]
+    return np.asarray(kept[np.concatenate(nearest)[row_of]], np.uint8)
+
+
+def build_model(
+    languages: dict[str, Language], names: set[str], affixes: AffixModel, readings: Mapping[str, str]
+) -> Model:
+    english = languages["en"].frequencies
+    listed: set[str] = set()
+    for tag, language in languages.items():
+        native = {w: f for w, f in language.frequencies.items() if f >= english.get(w, 0)}
+        listed.update(most_frequent(native, LISTED_WORDS.get(tag, LISTED_BY_DEFAULT)))
+    words = sorted(listed)
+
+    lists = [language.frequencies for language in languages.values()]
+    own = np.array([[known.get(word, 0) for known in lists] for word in words], np.float32)
+    highest = own.max(axis=1, keepdims=True)
+    # A list lacks the words that are too rare for its corpus; the affixes say how likely this is one.
+    rarest = np.array([min(known.values()) for known in lists], np.float32)
+    own += np.minimum(rarest, highest) * affixes.probabilities(words)
+    by_word = share_rows(to_points(word_scores(words, own, names)), highest[:, 0])
+    weights = affixes.weights[:-1].copy()
+    # That a word is not listed at all speaks for a language that the model lacks. Each word has one prefix.
+    weights[[table == 0 for table, _ in affixes.features], -1] += 1
+    by_affix = to_points(weights)
+    rows, row_of = np.unique(np.concatenate([by_word, by_affix]), axis=0, return_inverse=True)
+    keys = [(-1, word) for word in words] + affixes.features
+    place_of = {key: place for place, key in enumerate(keys)}
+    # A sure short form is judged by its reading, unless it is so short that another language has it too.
+    place_of |= {
+        (-1, word): place_of[-1, reading]
+        for word in (*words, *readings)
+        if (reading := readings.get(shorten_runs(word), "")) in listed
+        and (word not in listed or len(word) > 3)
+    }
+
+    def table(which: int) -> Table:
+        places = {key: place for (kind, key), place in place_of.items() if kind == which}
+        return Table("\n".join(places), row_of[list(places.values())].astype("<u2").tobytes())
+
+    return Model(
+        FORMAT,
+        LANGUAGES,
+        tuple(HEAD_STARTS.get(tag, 0) for tag in LANGUAGES),
+        rows.tobytes(),
+        table(-1),
+        tuple(map(table, range(AFFIX_TABLES))),
+    )
+
+
+def english_readings() -> dict[str, str]:
+    """The first word that each of the English pack's sure short forms stands for."""
+    return {
+        word: form.readings[0].partition(" ")[0]
+        for word, form in sorted(shipped_pack(ENGLISH).forms.items())
+        if form.label == "fix" and len(form.readings) == 1 and not form.kept and " " not in word
+    }
+
+
+def train(data: Path) -> Model:
+    languages, names = read_languages(data, LANGUAGES)
+    return build_model(languages, names, AffixModel(affix_samples(languages)), english_readings())

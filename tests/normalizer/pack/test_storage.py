@@ -1,0 +1,47 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from unslang import Normalizer, Options
+from unslang.errors import PackError
+from unslang.pack.storage import SHIPPED, load_pack, save_pack, shipped_languages
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SHIPPED / "ms", tmp_path / "pack")
+
+
+@pytest.mark.parametrize("lang", shipped_languages())
+def test_a_shipped_pack_is_small_credited_and_what_its_version_says(lang, tmp_path):
+    pack = load_pack(SHIPPED / lang)
+    assert save_pack(pack, tmp_path) == pack.manifest.version
+    assert sum(path.stat().st_size for path in (SHIPPED / lang).iterdir()) < 15_000_000
+    assert "CC BY-SA" in (SHIPPED / lang / "NOTICE").read_text("utf-8")
+
+
+def test_a_newer_format_is_refused(folder):
+    manifest = json.loads((folder / "pack.json").read_text("utf-8"))
+    (folder / "pack.json").write_text(json.dumps(manifest | {"format": 2}))
+    with pytest.raises(PackError, match=r"format 2.*upgrade"):
+        Normalizer(Options(packs=(folder,)))
+
+
+@pytest.mark.parametrize("name", ["words.txt", "forms.json", "masks.npy"])
+def test_a_cut_off_file_is_reported(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:1000])
+    with pytest.raises(PackError, match="damaged"):
+        load_pack(folder)
+
+
+def test_a_pickle_is_never_loaded(folder):
+    np.save(folder / "leaves.npy", np.array([{}], object), allow_pickle=True)
+    with pytest.raises(PackError, match="damaged"):
+        load_pack(folder)
+
+
+def test_a_folder_that_is_no_pack_is_reported(tmp_path):
+    with pytest.raises(PackError, match="unslang train"):
+        load_pack(tmp_path)
