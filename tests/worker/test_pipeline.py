@@ -1,3 +1,4 @@
+import codecs
 import json
 from importlib.resources import files
 
@@ -219,8 +220,9 @@ SIMPLE = st.fixed_dictionaries(
 
 
 @given(st.lists(SIMPLE.map(lambda value: json.dumps(value).encode()), max_size=3))
-def test_a_record_does_not_depend_on_whether_its_batch_is_all_simple_posts(process, messages):
-    assert process(*messages).records == process(*messages, None).records[:-1]
+def test_a_record_does_not_depend_on_whether_every_field_is_decoded(process, messages):
+    # A byte-order mark sends a message past the shortcut.
+    assert process(*messages).records == process(*(codecs.BOM_UTF8 + each for each in messages)).records
 
 
 def test_bytes_that_are_not_utf8_are_rejected_in_a_field_that_is_not_read(process):

@@ -1,3 +1,4 @@
+import codecs
 import json
 
 import pytest
@@ -10,12 +11,10 @@ BLUESKY_ID = f"at://{DID}/app.bsky.feed.post/3k"
 
 
 def read(message):
-    """What the thorough path finds, after checking that the quick ones agree wherever they answer."""
+    """What a message holds, after checking that it is the same when every field is decoded."""
     encoded = message if isinstance(message, bytes) else json.dumps(message).encode()
     found = MessageReader().read(encoded)
-    if quick := MessageReader().read_common(encoded):
-        assert found == [quick]
-    assert MessageReader().read_simple([encoded]) in (None, found)
+    assert MessageReader().read(codecs.BOM_UTF8 + encoded) == found
     return found
 
 

@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -27,16 +27,6 @@ from unslang_worker.posts import (
 from unslang_worker.printing import quoted_names
 from unslang_worker.records import to_json
 
-_SIMPLE_FIELDS: dict[str, Any] = {
-    # These may only be null, so that a platform's post fails to decode.
-    **{name: (name, None, None) for name in KnownFields.__annotations__},
-    **{name: (name, str | int | None, None) for name in ("user", "account")},  # A platform's are objects.
-    "text": ("text", str),
-    "id": ("id", str | int, ""),
-    "lang": ("lang", str | None, None),
-}
-_Simple = msgspec.defstruct("_Simple", _SIMPLE_FIELDS.values(), kw_only=True, gc=False)
-_decode_simple = msgspec.json.Decoder(_Simple).decode
 _decode_known = msgspec.json.Decoder(KnownFields).decode
 _decode_whole = msgspec.json.Decoder().decode
 _ROOM_FOR_NAMES = 600
@@ -52,45 +42,22 @@ class MessageReader:
         self._plain = plain
         self._by_platform = not (text_field or id_field or plain)
 
-    def read_simple(self, messages: Sequence[Any]) -> list[Post] | None:
-        """A post for each message, if every one is a sound object with a `text`, and from no platform.
-
-        It takes half the time of `read_common`, to which None leaves the messages.
-        """
-        if not self._by_platform:
-            return None
-        try:
-            found: list[Any] = list(map(_decode_simple, messages))
-            b"".join([each for each in messages if not each.isascii()]).decode()  # As in `read_common`.
-        except (ValueError, TypeError, RecursionError):
-            return None
-        if max(map(len, messages), default=0) > MAX_TEXT_LENGTH:
-            return None
-        return [
-            Post(str(each.id), each.text, each.lang, None, source)
-            for each, source in zip(found, map(Raw, messages), strict=True)
-        ]
-
-    def read_common(self, message: bytes) -> Post | None:
-        """The post in an ordinary, sound message, at the least cost. None leaves the message to `read`."""
-        # A message this short can't pass any limit.
-        if not self._by_platform or len(message) > MAX_TEXT_LENGTH:
-            return None
-        try:
-            fields: Any = _decode_known(message)
-            if not message.isascii():
-                message.decode()  # msgspec doesn't check the strings that it skips.
-        except (ValueError, RecursionError):
-            return None
-        if "deleted" in fields and means_deleted(fields["deleted"]):
-            return None
-        post = platforms.find_post(fields, {})
-        if post:
-            post.source = Raw(message)
-        return post
-
     def read(self, message: bytes, most: int | None = None) -> list[Post | Deletion]:
         """Up to `most` of what a message holds, which for a like is nothing. Raises `UnusableMessage`."""
+        # Most messages are one post, too short to pass any limit. Decoding the rest of a tweet's fields
+        # would triple the time that reading it takes.
+        if self._by_platform and len(message) <= MAX_TEXT_LENGTH:
+            try:
+                fields: Any = _decode_known(message)
+                if not message.isascii():
+                    message.decode()  # msgspec doesn't check the strings that it skips.
+            except (ValueError, RecursionError):
+                fields = {}
+            if not fields.get("deleted") and (post := platforms.find_post(fields, {})):
+                post.source = Raw(message)
+                return [post]
+        if not message.strip():
+            return []
         message = message.removeprefix(codecs.BOM_UTF8)
         text = decode_text(message)
         try:

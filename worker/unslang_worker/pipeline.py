@@ -1,4 +1,8 @@
-"""The one batch function behind Kafka, files and HTTP: messages in, records out."""
+"""Messages in, records out: `read`, `normalize`, `records`.
+
+The Kafka worker takes the three steps at once, with `process`. Files and HTTP take them part by part, so as
+to write as they go; rows of a table and lines of text are posts already, and start at `normalize`.
+"""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
@@ -90,32 +94,23 @@ class Pipeline:
         self, messages: Sequence[bytes | None], place: Callable[[int], str], most: int | None = None
     ) -> Batch:
         """The first step: all of a batch but its results and records. It may stop at `most` items."""
-        if (posts := self._reader.read_simple(messages)) is not None:
-            for index, post in enumerate(posts):
-                if not post.id:
-                    post.id = place(index)
-            return Batch(items=list(posts), origins=list(range(len(posts))), posts=posts)
-        batch = Batch()
-        items, origins = batch.items, batch.origins
-        read_common = self._reader.read_common
+        batch = Batch(tombstones=messages.count(None))
+        items, origins, read = batch.items, batch.origins, self._reader.read
         for index, message in enumerate(messages):
-            if message and (common := read_common(message)) is not None:
-                if not common.id:
-                    common.id = place(index)
-                items.append(common)
+            try:
+                found: Sequence[Item] = [None] if message is None else read(message, most)
+            except UnusableMessage as error:
+                batch.rejections.append(Rejection(index, error.reason, error.detail))
+                continue
+            if not found:
+                batch.skips.append(Skip(index, "not-a-post" if message and message.strip() else "keep-alive"))
+            for number, item in enumerate(found, 1):
+                if item and not item.id:
+                    item.id = place(index) if len(found) == 1 else f"{place(index)}.{number}"
+                items.append(item)
                 origins.append(index)
-            elif message is None:
-                batch.tombstones += 1
-                items.append(None)
-                origins.append(index)
-            else:
-                found = self._read_uncommon(message, index, batch, most)
-                for number, item in enumerate(found, 1):
-                    item.id = item.id or (place(index) if len(found) == 1 else f"{place(index)}.{number}")
-                    items.append(item)
-                    origins.append(index)
-                if most and len(items) >= most:
-                    break
+            if most and len(items) >= most:
+                break
         batch.posts = [item for item in items if type(item) is Post]
         batch.deleted = [item.id for item in items if type(item) is Deletion]
         return batch
@@ -153,21 +148,6 @@ class Pipeline:
             else (None if item is None else deletion_record(item, item.source if keep else None))
             for item in part.items
         ]
-
-    def _read_uncommon(
-        self, message: bytes, index: int, batch: Batch, most: int | None
-    ) -> list[Post | Deletion]:
-        if not message or message.isspace():
-            batch.skips.append(Skip(index, "keep-alive"))
-            return []
-        try:
-            found = self._reader.read(message, most)
-        except UnusableMessage as error:
-            batch.rejections.append(Rejection(index, error.reason, error.detail))
-            return []
-        if not found:
-            batch.skips.append(Skip(index, "not-a-post"))
-        return found
 
 
 def _keep_typed_escapes(result: Result) -> None:

@@ -66,8 +66,10 @@ def find_post(fields: Fields, included: Included) -> Post | None:
         ("referenced_tweets" in fields or "referenced_posts" in fields) and _retweeted(fields, included)
     ):
         text, original, shown = _tweet_text(repeated) or text, own_id(repeated) or None, repeated
-    account = own_id(dig(shown, "user")) or as_id(dig(shown, "author_id"))
-    return Post(own_id(fields), text, as_string(fields.get("lang")), original, None, account or None)
+    post = Post(own_id(fields), text, as_string(fields.get("lang")), original)
+    if type(shown) is dict and ("user" in shown or "author_id" in shown):
+        post.account = own_id(shown.get("user")) or as_id(shown.get("author_id")) or None
+    return post
 
 
 def find_collected_post(fields: Fields) -> Post | None:
