@@ -9,7 +9,7 @@ from typing import BinaryIO, get_args
 
 from unslang.errors import OptionError, UnslangError
 from unslang.pack import SHIPPED
-from unslang_worker.cli.garbage import collect_garbage_rarely, never_free
+from unslang_worker.cli.garbage import collect_garbage_rarely
 from unslang_worker.cli.lines import EXIT_STATUS, add_input, open_input
 from unslang_worker.cli.outputs import refuse_other_formats, refuse_overwriting
 from unslang_worker.dictionary.settings import DictionarySettings
@@ -75,7 +75,6 @@ def run(args: argparse.Namespace) -> int:
         if args.native_script and to not in ("json", "jsonl"):
             raise OptionError("--native-script adds a field to records; write them with --to jsonl")
         converter = make_converter(source, pipeline, format, to, args.escape_formulas)
-        never_free(converter)
         output = stack.enter_context(_create(output_name))
         # Excel takes a table without this mark for one in the machine's old code page.
         if args.output and source.has_bom and to in ("csv", "tsv"):
