@@ -26,7 +26,7 @@ with atheris.instrument_imports(include=["unslang", "unslang_filters", "unslang_
     from unslang_worker.files.converters import make_converter
     from unslang_worker.files.entries import format_entries, parse_entries
     from unslang_worker.files.formats import detect_format
-    from unslang_worker.files.source import InputError, Source
+    from unslang_worker.files.input_file import InputError, InputFile
     from unslang_worker.pipeline import Pipeline
     from unslang_worker.text_settings import TextSettings
 
@@ -86,8 +86,8 @@ def fuzz_file(pipeline, data, name, to):
     os.write(writing, data)
     os.close(writing)
     with io.BufferedReader(io.FileIO(reading)) as file, suppress(InputError):
-        source = Source(file, name)
-        converter = make_converter(source, pipeline, detect_format(name, source.head), to)
+        input_file = InputFile(file, name)
+        converter = make_converter(input_file, pipeline, detect_format(name, input_file.head), to)
         converter.header()
         for output, part, _, _ in chain.from_iterable(map(converter.convert, converter.chunks())):
             check_results(part.results)

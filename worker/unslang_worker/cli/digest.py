@@ -19,9 +19,8 @@ from unslang.digest import Digest, Digester, Topic
 from unslang.digest.digester import check_topics
 from unslang.errors import OptionError
 from unslang_worker.cli.garbage import collect_garbage_rarely
-from unslang_worker.cli.lines import EXIT_STATUS, add_input, open_input, report
+from unslang_worker.cli.lines import EXIT_STATUS, add_input, input_format, open_input, report
 from unslang_worker.files.converters import make_converter
-from unslang_worker.files.formats import detect_format
 from unslang_worker.files.summary import plural
 from unslang_worker.messages import MessageReader
 from unslang_worker.pipeline import Pipeline
@@ -158,18 +157,16 @@ def parse_time(text: str, now: datetime) -> datetime:
 def _read_file(args: argparse.Namespace, collector: _Collector) -> int:
     settings = replace(load(TextSettings, args), keep_post=False, native_script=False)
     bad = 0
-    with open_input(args) as source:
-        format = args.format or (
-            "text" if settings.plain_text else detect_format(source.name, source.head, settings.text_field)
-        )
-        converter = make_converter(source, Pipeline(settings), format, "jsonl")
+    with open_input(args) as input_file:
+        format = input_format(args, input_file, settings)
+        converter = make_converter(input_file, Pipeline(settings), format, "jsonl")
         for chunk in converter.chunks():
             for _, part, problems, _ in converter.convert(chunk):
                 for post, result in zip(part.posts, part.results, strict=True):
                     collector.add(post.id, result, post)
                 for id in part.deleted:
                     collector.delete(id)
-                bad += report(source, problems)
+                bad += report(input_file, problems)
     return bad
 
 

@@ -11,8 +11,10 @@ from unslang.pack import SHIPPED
 from unslang_worker.cli.outputs import refuse_overwriting
 from unslang_worker.files.chunks import Problem, describe_problems, line_chunks
 from unslang_worker.files.converters import decode_lines
-from unslang_worker.files.source import Source
+from unslang_worker.files.formats import Format, detect_format
+from unslang_worker.files.input_file import InputFile
 from unslang_worker.files.writers import one_line_each
+from unslang_worker.text_settings import TextSettings
 
 EXIT_STATUS = "Exit status: 0, or 1 if some lines were bad, or 2 if the run could not go on."
 
@@ -24,7 +26,7 @@ def add_input(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def open_input(args: argparse.Namespace, also_reads: Sequence[str | None] = ()) -> Iterator[Source]:
+def open_input(args: argparse.Namespace, also_reads: Sequence[str | None] = ()) -> Iterator[InputFile]:
     """Refuses to start if standard output goes to the input, or to any other file that the command reads."""
     named = args.file not in (None, "-")
     refuse_overwriting(args, ["-"], [args.file or "-", SHIPPED, *also_reads])
@@ -33,7 +35,12 @@ def open_input(args: argparse.Namespace, also_reads: Sequence[str | None] = ()) 
     with open(args.file if named else 0, "rb", closefd=named) as file:
         if file.isatty():
             print("Type a line and press Enter; Ctrl-D ends.", file=sys.stderr)
-        yield Source(file, args.file if named else "standard input", args.encoding)
+        yield InputFile(file, args.file if named else "standard input", args.encoding)
+
+
+def input_format(args: argparse.Namespace, input_file: InputFile, settings: TextSettings) -> Format:
+    named: Format | None = args.format or ("text" if settings.plain_text else None)
+    return named or detect_format(input_file.name, input_file.head, settings.text_field)
 
 
 def convert_lines(
@@ -41,16 +48,16 @@ def convert_lines(
 ) -> int:
     """Write a line for each line as soon as it has come. A bad one is reported, and is read as empty."""
     bad = 0
-    with open_input(args, also_reads=also_reads) as source:
-        for chunk in line_chunks(source.blocks()):
+    with open_input(args, also_reads=also_reads) as input_file:
+        for chunk in line_chunks(input_file.blocks()):
             problems: list[Problem] = []
             sys.stdout.buffer.write(one_line_each(convert(decode_lines(chunk, problems))))
             sys.stdout.buffer.flush()
-            bad += report(source, problems)
+            bad += report(input_file, problems)
     return 1 if bad else 0
 
 
-def report(source: Source, problems: Sequence[Problem]) -> int:
+def report(input_file: InputFile, problems: Sequence[Problem]) -> int:
     """Print each problem to standard error, and count them."""
-    sys.stderr.write(describe_problems(source, problems))
+    sys.stderr.write(describe_problems(input_file, problems))
     return len(problems)

@@ -10,11 +10,11 @@ from typing import BinaryIO, get_args
 from unslang.errors import OptionError, UnslangError
 from unslang.pack import SHIPPED
 from unslang_worker.cli.garbage import collect_garbage_rarely
-from unslang_worker.cli.lines import EXIT_STATUS, add_input, open_input
+from unslang_worker.cli.lines import EXIT_STATUS, add_input, input_format, open_input
 from unslang_worker.cli.outputs import refuse_other_formats, refuse_overwriting
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.files.converters import make_converter
-from unslang_worker.files.formats import Format, detect_format, output_format
+from unslang_worker.files.formats import Format, output_format
 from unslang_worker.files.job import Job
 from unslang_worker.pipeline import Part, Pipeline
 from unslang_worker.settings import add_flags, load
@@ -65,27 +65,25 @@ def run(args: argparse.Namespace) -> int:
     with ExitStack() as stack:
         pipeline = Pipeline(settings)
         observe = _connect(args, pipeline, stack) if args.live_dictionary or args.feed_queue else None
-        source = stack.enter_context(open_input(args))
-        format = args.format or (
-            "text" if settings.plain_text else detect_format(source.name, source.head, settings.text_field)
-        )
+        input_file = stack.enter_context(open_input(args))
+        format = input_format(args, input_file, settings)
         if observe and format == "norm":
             raise OptionError("--feed-queue needs posts, and a .norm file has only tokens")
         to = args.to or output_format(output_name, format)
         if args.native_script and to not in ("json", "jsonl"):
             raise OptionError("--native-script adds a field to records; write them with --to jsonl")
-        converter = make_converter(source, pipeline, format, to, args.escape_formulas)
+        converter = make_converter(input_file, pipeline, format, to, args.escape_formulas)
         output = stack.enter_context(_create(output_name))
         # Excel takes a table without this mark for one in the machine's old code page.
-        if args.output and source.has_bom and to in ("csv", "tsv"):
+        if args.output and input_file.has_bom and to in ("csv", "tsv"):
             output.write(codecs.BOM_UTF8)
         watched = sys.stderr.isatty()
         job = Job(
-            source=source,
+            input_file=input_file,
             converter=converter,
             processes=args.processes,
             summarize=(watched if args.summary is None else args.summary) and format != "norm",
-            show_progress=watched and not source.file.isatty() and not output.isatty(),
+            show_progress=watched and not input_file.file.isatty() and not output.isatty(),
             observe=observe,
         )
         return 1 if job.run(output) else 0

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from unslang_worker.files.source import Source, split_lines
+from unslang_worker.files.input_file import InputFile, split_lines
 
 
 class Problem(NamedTuple):
@@ -15,9 +15,9 @@ class Problem(NamedTuple):
     detail: str
 
 
-def describe_problems(source: Source, problems: Iterable[Problem]) -> str:
+def describe_problems(input_file: InputFile, problems: Iterable[Problem]) -> str:
     """A line for each."""
-    return "".join(f"{source.name}, line {line}: {detail}\n" for line, detail in problems)
+    return "".join(f"{input_file.name}, line {line}: {detail}\n" for line, detail in problems)
 
 
 class Chunk(Struct):

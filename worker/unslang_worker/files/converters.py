@@ -13,7 +13,7 @@ from unslang.pretokenized import for_corpus, normalize_tokens
 from unslang_worker.files.chunks import Chunk, Problem, line_chunks, paragraph_chunks
 from unslang_worker.files.documents import document_chunks
 from unslang_worker.files.formats import Format
-from unslang_worker.files.source import InputError, Source
+from unslang_worker.files.input_file import InputError, InputFile
 from unslang_worker.files.tables import find_layout, table_chunks
 from unslang_worker.files.writers import TableWriter, join_lines, one_line_each
 from unslang_worker.messages import check_length, decode_text
@@ -39,8 +39,10 @@ class Converted(NamedTuple):
 class Converter:
     """Converts JSON messages. Subclasses read other formats, and inherit the ways of writing."""
 
-    def __init__(self, source: Source, pipeline: Pipeline, format: Format, to: Format, escape_formulas: bool):
-        self._source = source
+    def __init__(
+        self, input_file: InputFile, pipeline: Pipeline, format: Format, to: Format, escape_formulas: bool
+    ):
+        self._input_file = input_file
         self._pipeline = pipeline
         self._format = format
         self._to = to
@@ -54,8 +56,8 @@ class Converter:
     def chunks(self) -> Iterator[Chunk]:
         """Reads the input, which only one process may do."""
         if self._format == "json":
-            return document_chunks(self._source.pieces())
-        return line_chunks(self._source.blocks())
+            return document_chunks(self._input_file.pieces())
+        return line_chunks(self._input_file.blocks())
 
     def convert(self, chunk: Chunk) -> Iterator[Converted]:
         """Depends on nothing but the chunk, so that any process may do it."""
@@ -105,11 +107,13 @@ class TextConverter(Converter):
 class TableConverter(Converter):
     """A post a row. As a table, the output has the input's cells as they came, and then ours."""
 
-    def __init__(self, source: Source, pipeline: Pipeline, format: Format, to: Format, escape_formulas: bool):
-        super().__init__(source, pipeline, format, to, escape_formulas)
+    def __init__(
+        self, input_file: InputFile, pipeline: Pipeline, format: Format, to: Format, escape_formulas: bool
+    ):
+        super().__init__(input_file, pipeline, format, to, escape_formulas)
         settings = pipeline.settings
         self._layout = layout = find_layout(
-            source.head, source.name, settings.text_field, settings.id_field, _DELIMITERS[format]
+            input_file.head, input_file.name, settings.text_field, settings.id_field, _DELIMITERS[format]
         )
         # As fields of `post`, columns that share a name, or have none, would overwrite each other.
         times = Counter(layout.names)
@@ -122,7 +126,7 @@ class TableConverter(Converter):
         return self._table.header(self._layout.names) if has_header else b""
 
     def chunks(self) -> Iterator[Chunk]:
-        return table_chunks(self._source.blocks(), self._layout)
+        return table_chunks(self._input_file.blocks(), self._layout)
 
     def _read(self, chunk: Chunk, problems: list[Problem]) -> Batch:
         layout, batch = self._layout, Batch()
@@ -159,7 +163,7 @@ class NormConverter(Converter):
     _normalizer: Normalizer | None = None
 
     def chunks(self) -> Iterator[Chunk]:
-        return paragraph_chunks(self._source.blocks(), MAX_TEXT_LENGTH)
+        return paragraph_chunks(self._input_file.blocks(), MAX_TEXT_LENGTH)
 
     def convert(self, chunk: Chunk) -> Iterator[Converted]:
         problems: list[Problem] = []
@@ -186,7 +190,11 @@ class NormConverter(Converter):
 
 
 def make_converter(
-    source: Source, pipeline: Pipeline, format: Format, to: Format | None = None, escape_formulas: bool = True
+    input_file: InputFile,
+    pipeline: Pipeline,
+    format: Format,
+    to: Format | None = None,
+    escape_formulas: bool = True,
 ) -> Converter:
     """The converter from `format` to `to`, which by default is the input's own, or records for any JSON."""
     to = to or format
@@ -194,7 +202,7 @@ def make_converter(
     if (format == "norm") != (to == "norm"):
         raise InputError("the .norm format has tokens, not posts, so it converts only to itself")
     kinds = {"text": TextConverter, "csv": TableConverter, "tsv": TableConverter, "norm": NormConverter}
-    return kinds.get(format, Converter)(source, pipeline, format, to, escape_formulas)
+    return kinds.get(format, Converter)(input_file, pipeline, format, to, escape_formulas)
 
 
 def _result_each(part: Part) -> list[Result]:

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from unslang_worker.files.chunks import Chunk, Problem, describe_problems
 from unslang_worker.files.converters import Converter
-from unslang_worker.files.source import Source
+from unslang_worker.files.input_file import InputFile
 from unslang_worker.files.summary import Summary, plural
 from unslang_worker.pipeline import Part
 
@@ -32,7 +32,7 @@ class _Done(NamedTuple):
 class Job:
     """Bad lines and the summary go to standard error."""
 
-    source: Source
+    input_file: InputFile
     converter: Converter
     processes: int | None = None
     """By default one for a small input, and one for each core for a large one."""
@@ -54,13 +54,13 @@ class Job:
                 output.flush()
                 if done.problems:
                     bad_lines += len(done.problems)
-                    report = describe_problems(self.source, done.problems)
+                    report = describe_problems(self.input_file, done.problems)
                     (progress.write if progress is not None else print)(report, file=sys.stderr, end="")
                 if done.summary:
                     summary.add(done.summary)
                 if progress is not None:
                     progress.set_postfix_str(plural(summary.counts["posts"], "post"), refresh=False)
-                    progress.update(self.source.position - progress.n)
+                    progress.update(self.input_file.position - progress.n)
         finally:
             if progress is not None:
                 progress.close()
@@ -71,19 +71,19 @@ class Job:
         return bad_lines
 
     def _convert_all(self) -> Iterator[_Done]:
-        source = self.source
+        input_file = self.input_file
         processes = 1 if self.observe else self.processes or _usable_cores()
         chunks = self.converter.chunks()
         for chunk in chunks:
             yield from self._convert(chunk)
             # Not before the first chunk: what it loaded and cached is then shared by every process.
             if processes > 1 and (
-                self.processes or max(source.size or 0, source.bytes_read) > LARGE_INPUT_BYTES
+                self.processes or max(input_file.size or 0, input_file.bytes_read) > LARGE_INPUT_BYTES
             ):
                 from unslang_worker.files.parallel import map_in_order
 
                 gc.freeze()
-                for done in map_in_order(self._convert_elsewhere, chunks, processes, source.would_wait):
+                for done in map_in_order(self._convert_elsewhere, chunks, processes, input_file.would_wait):
                     yield from self._convert(done) if isinstance(done, Chunk) else done
 
     def _convert(self, chunk: Chunk) -> Iterator[_Done]:
@@ -106,7 +106,7 @@ class Job:
 
         tqdm.monitor_interval = 0  # Its thread would make forking unsafe.
         return tqdm(
-            total=self.source.size, unit="B", unit_scale=True, delay=0.5, leave=False, file=sys.stderr
+            total=self.input_file.size, unit="B", unit_scale=True, delay=0.5, leave=False, file=sys.stderr
         )
 
 

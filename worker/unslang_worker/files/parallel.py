@@ -11,7 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from unslang import UnslangError
-from unslang_worker.files.source import InputError
+from unslang_worker.files.input_file import InputError
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")

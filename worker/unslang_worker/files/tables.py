@@ -12,7 +12,7 @@ from msgspec import Struct
 from unslang import MAX_TEXT_LENGTH
 from unslang_worker.files.chunks import Chunk, Problem
 from unslang_worker.files.headers import ID_COLUMNS, NO_DELIMITER, TopRow, top_lines, top_rows
-from unslang_worker.files.source import InputError
+from unslang_worker.files.input_file import InputError
 from unslang_worker.files.spreadsheets import column_key
 from unslang_worker.printing import quoted_names
 
@@ -22,7 +22,7 @@ _ROOM_FOR_NAMES = 4000
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-class Layout(Struct, frozen=True):
+class TableLayout(Struct, frozen=True):
     """A table's columns, and the positions of those that make a post."""
 
     names: list[str]
@@ -39,7 +39,7 @@ class Layout(Struct, frozen=True):
 
 def find_layout(
     head: bytes, name: str, text_field: str | None, id_field: str | None, delimiter: str
-) -> Layout:
+) -> TableLayout:
     """Raises `InputError` if no row near the top names the text's column. A number names it by position."""
     rows = list(top_rows(top_lines(head)))
     if not rows:
@@ -67,10 +67,12 @@ def find_layout(
     if len(names) > 1 or (has_header and delimiter != "\t"):
         delimiter = row.delimiter
     above = row.index + 1 if has_header else 0
-    return Layout(names, has_header, above, delimiter, row.spaced and has_header, text, id, lang, deleted)
+    return TableLayout(
+        names, has_header, above, delimiter, row.spaced and has_header, text, id, lang, deleted
+    )
 
 
-def table_chunks(blocks: Iterable[bytes], layout: Layout) -> Iterator[Chunk]:
+def table_chunks(blocks: Iterable[bytes], layout: TableLayout) -> Iterator[Chunk]:
     """An item for each row that is not empty: its cells, as many as there are columns."""
     csv.field_size_limit(_MAX_ROW_LENGTH)
     reader = _RowReader(layout)
@@ -95,7 +97,7 @@ def _position(keys: list[str], field: str | None) -> int | None:
 class _RowReader:
     """Holds back a row whose quoted cell goes on in the next block."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: TableLayout) -> None:
         self._layout = layout
         self._held: list[str] = []
         self._line = 1

@@ -31,7 +31,7 @@ class InputError(UnslangError):
     """The input can't be read, from its start or from some point on."""
 
 
-class Source:
+class InputFile:
     """A command's input. Making one waits for the first line."""
 
     def __init__(self, file: io.BufferedReader, name: str, encoding: str | None = None) -> None:
@@ -110,7 +110,7 @@ class Source:
 
 
 def split_lines(block: bytes) -> list[bytes]:
-    """The lines of one of `Source.blocks`, without their ends."""
+    """The lines of one of `InputFile.blocks`, without their ends."""
     return (block.replace(b"\r\n", b"\n") if b"\r" in block else block).split(b"\n")[:-1]
 
 
