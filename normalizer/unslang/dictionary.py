@@ -1,11 +1,14 @@
 """The operator's own decisions, which take precedence over every pack."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Literal, Self
 
 from msgspec import Struct
 
 from unslang.casing import lower
+from unslang.errors import OptionError
+from unslang.tags import standard_tag
 
 Action = Literal["replace", "word", "name", "ignore", "term"]
 
@@ -30,11 +33,20 @@ def fold(phrase: str) -> str:
     return " ".join(lower(phrase).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
 
 
+def entry_language(tag: str, packs: Collection[str]) -> str:
+    """The language in which an entry with this tag holds, or `ANY_LANGUAGE`."""
+    with suppress(OptionError):  # `*` stays as it is, and so does a damaged tag, which no post has.
+        tag = standard_tag(tag, packs)
+    return ANY_LANGUAGE if tag == "all" else tag
+
+
 class Dictionary(Struct, frozen=True):
     """An immutable snapshot of decisions, by language and then by `fold`ed word or phrase."""
 
     entries: Mapping[str, Mapping[str, Decision]] = {}
     version: int = 0
+    packs: tuple[str, ...] = ()
+    """What `for_packs` was given."""
 
     @classmethod
     def of(
@@ -44,3 +56,15 @@ class Dictionary(Struct, frozen=True):
         decisions = {fold(word): Decision("replace", to) for word, to in (short_forms or {}).items()}
         decisions.update((fold(term), Decision("term")) for term in terms)
         return cls({ANY_LANGUAGE: decisions})
+
+    def for_packs(self, packs: tuple[str, ...]) -> Self:
+        """The same decisions under the tags that posts get where these are the packs' languages.
+
+        Those for `en-US` or `eng` join those for `en`, which hold where they differ; `all` is `*`.
+        """
+        entries: dict[str, Mapping[str, Decision]] = {}
+        languages = {tag: entry_language(tag, packs) for tag in self.entries}
+        for tag in sorted(languages, key=lambda tag: (tag == languages[tag], tag)):
+            earlier = entries.get(languages[tag])
+            entries[languages[tag]] = {**earlier, **self.entries[tag]} if earlier else self.entries[tag]
+        return type(self)(entries, self.version, packs)

@@ -2,9 +2,9 @@ import dataclasses
 
 import pytest
 
-from unslang import Options
+from unslang import Decision, Dictionary, Options
 from unslang.errors import OptionError
-from unslang_worker.text_settings import TextSettings, build_normalizer
+from unslang_worker.text_settings import TextSettings, build_normalizer, combine
 
 POST = "@maya u r gr8! #win https://example.org/a 🎉"
 
@@ -52,6 +52,25 @@ def test_files_add_short_forms_and_protect_terms(tmp_path):
         build_normalizer(settings).normalize("u r gr8, zorp. u r late").normalized
         == "you are great, sleep. u r late"
     )
+
+
+@pytest.mark.parametrize("tag", ["en-US", "EN_gb", "eng", "en-Latn", "all"])
+def test_an_entry_applies_however_its_language_is_written(tmp_path, tag):
+    (tmp_path / "own.csv").write_text(f"{tag},zorp,replace,sleep\n")
+    normalizer = build_normalizer(TextSettings(lang="en", dictionary_files=(str(tmp_path / "own.csv"),)))
+    assert normalizer.normalize("time to zorp").normalized == "time to sleep"
+
+
+def test_a_region_joins_its_language_unless_it_has_a_pack():
+    nap, rest = Decision("replace", "nap"), Decision("replace", "rest")
+    live = Dictionary({"en": {"zorp": nap}, "en-US": {"zorp": rest, "blorp": rest}, "en-GB": {"kip": nap}})
+    entries = combine(Dictionary().for_packs(("en", "en-GB")), live).entries
+    assert entries == {"en": {"zorp": nap, "blorp": rest}, "en-GB": {"kip": nap}}
+
+
+def test_a_damaged_tag_in_redis_stops_no_worker():
+    live = Dictionary({"not a tag": {"zorp": Decision("word")}})
+    assert combine(Dictionary(), live).entries == live.entries
 
 
 def test_plain_text_has_no_fields_to_name():

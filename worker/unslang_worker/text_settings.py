@@ -79,13 +79,13 @@ def build_normalizer(settings: TextSettings) -> Normalizer:
     """A normalizer with the settings' files as its dictionary. A later file overrules an earlier one."""
     entries = [entry for path in settings.term_files for entry in read_entries(path, terms=True)]
     entries += [entry for path in settings.dictionary_files for entry in read_entries(path)]
-    return Normalizer(settings.options(), to_dictionary(entries))
+    normalizer = Normalizer(settings.options())
+    return normalizer.with_dictionary(to_dictionary(entries).for_packs(normalizer.languages))
 
 
 def combine(files: Dictionary, live: Dictionary) -> Dictionary:
     """Both sets of decisions, under the live version. Where they differ, the live one holds."""
-    if not files.entries:
-        return live
+    live = live.for_packs(files.packs)
     everywhere = live.entries.get(ANY_LANGUAGE, {})
     entries = dict(live.entries)
     for lang, decisions in files.entries.items():

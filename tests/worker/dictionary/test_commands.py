@@ -17,6 +17,7 @@ from unslang_worker.dictionary.decisions import open_decisions
 from unslang_worker.dictionary.live import LiveDictionary
 from unslang_worker.dictionary.queue import ReviewQueue
 from unslang_worker.pipeline import Pipeline
+from unslang_worker.text_settings import TextSettings
 
 
 @pytest.fixture
@@ -95,6 +96,21 @@ def test_import_is_all_or_nothing_and_normalize_reads_the_export(unslang, settin
     (tmp_path / "posts.txt").write_text("I need to zorp now\n")
     assert main(["normalize", str(tmp_path / "posts.txt"), "--dictionary", str(file)]) == 0
     assert capfd.readouterr().out == "I need to sleep now\n"
+
+
+@pytest.mark.parametrize("tag", ["en-US", "eng", "all"])
+def test_an_entry_is_kept_under_its_own_tag_and_applies_to_its_language(unslang, settings, normalizer, tag):
+    ReviewQueue(settings).add(sightings("zorp", 1))
+    assert "the sleep in" in unslang("dictionary", "set", "zorp", "sleep", "--lang", tag, "--dry-run").out
+    unslang("dictionary", "set", "zorp", "sleep", "--lang", tag)
+    assert "No words wait" in unslang("review", "list").err
+    assert f"{tag},zorp,replace,sleep" in unslang("dictionary", "export").out
+    pipeline = Pipeline(TextSettings(), normalizer)
+    with LiveDictionary(settings) as live:
+        pipeline.use(live.require())
+    assert pipeline.normalizer.normalize("time to zorp", "en").normalized == "time to sleep"
+    unslang("dictionary", "remove", "zorp", "--lang", tag)
+    assert "zorp" in unslang("review", "list").out
 
 
 def test_a_decision_is_saved_while_redis_is_down_and_published_later(unslang, tmp_path):

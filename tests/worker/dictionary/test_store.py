@@ -3,16 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.worker.dictionary.support import replace
-from unslang import Decision, Dictionary
+from unslang import Decision
 from unslang.errors import OptionError
 from unslang_worker.dictionary.database import StoreError
-from unslang_worker.dictionary.entries import Entry, checked
+from unslang_worker.dictionary.entries import Entry
 from unslang_worker.dictionary.store import ConflictError, NotFoundError, Store
-from unslang_worker.dictionary.transfer import exported, imported
 
 
 @pytest.fixture
@@ -131,15 +128,3 @@ def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
     with pytest.raises(StoreError, match="not a database"):
         Store(path)
     assert path.read_text() == "u,you\n" * 100
-
-
-awkward = st.text(
-    st.sampled_from("=+-@'\",;|# a1İß") | st.characters(exclude_categories=["Cc", "Cs"]), max_size=8
-)
-
-
-@given(awkward.filter(str.strip), awkward.filter(str.strip))
-def test_an_export_imports_back_unchanged(word, to):
-    entry = checked(replace(word, to, "kn-Latn"))
-    data = exported(Dictionary({entry.lang: {entry.word: entry.decision}}))
-    assert imported(data, "export", lang="*", terms=False) == [entry]

@@ -2,14 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unslang.dictionary import fold
+from unslang import Decision, Dictionary
 from unslang.errors import OptionError
-from unslang_worker.files.entries import Entry, format_entries, parse_entries
+from unslang_worker.dictionary.entries import Entry, checked
+from unslang_worker.files.entries import parse_entries, to_csv
 
 
 def meanings(text, name="own.csv", **options):
     data = text if isinstance(text, bytes) else text.encode()
-    return [(e.lang, e.word, e.action, e.to) for e in parse_entries(data, name, **options)]
+    return [(e.lang, e.word, e.decision.action, e.decision.to) for e in parse_entries(data, name, **options)]
 
 
 @pytest.mark.parametrize(
@@ -20,9 +21,9 @@ def meanings(text, name="own.csv", **options):
         "\ufeffWord;To\r\nZorp;sleep\r\n;\r\n\r\nFR  FR;yes, really\r\n",
         "zorp\tsleep\rfr fr\tyes, really\r",
         "sep=;\nzorp;sleep\nfr fr;yes, really\n",
-        'Our slang,,\n,,\nMeaning,Notes,Short form\nsleep,new,zorp\n"yes, really",,fr fr\n',
-        'slang,word\nzorp,sleep\nfr fr,"yes, really"\n',
-        '# typed by hand\nzorp, sleep\nzorp, sleep\nfr fr, "yes, really",\n',
+        'Our slang,,\n,,\nTo,Notes,Word\nsleep,new,zorp\n"yes, really",,fr fr\n',
+        'word,to\nzorp,sleep\nword,to\nfr fr,"yes, really"\n',
+        '# typed, "by hand\nzorp, sleep\nzorp, sleep\nfr fr, "yes, really",\n',
         '# exported\n*,zorp,replace,sleep\n*,fr fr,replace,"yes, really"\n',
         '*,zorp,replace,sleep\n*,fr fr,Replace,"yes, really"\n',
     ],
@@ -31,17 +32,35 @@ def test_a_list_as_people_save_it_gives_the_clean_ones_entries(text):
     assert meanings(text) == [("*", "zorp", "replace", "sleep"), ("*", "fr fr", "replace", "yes, really")]
 
 
-def test_an_entry_that_looks_like_a_header_hides_none_above_it():
-    assert [word for _, word, _, _ in meanings("zorp,sleep\nshort,long\nblarg,work\n")] == [
-        "zorp",
-        "short",
-        "blarg",
-    ]
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["fr fr,for real", "no cap,no lie", "short,long", "qqa,alpha"],
+        ["no cap,no lie", "term,definition"],
+        ["colour,color"],
+        ["2,to", "zorp,sleep"],
+        ["wrd,word", "zorp,sleep"],
+        ["brb,Be right back", "zorp,sleep"],
+    ],
+)
+def test_without_a_header_every_row_is_an_entry(rows):
+    assert [f"{word},{to}" for _, word, _, to in meanings("\n".join(rows))] == rows
 
 
-@pytest.mark.parametrize("row", ["2,to", "tooo,to", "wrd,word", "lang,language", "val,value", "raw,real"])
-def test_a_first_entry_may_be_the_name_of_a_column(row):
-    assert [f"{word},{to}" for _, word, _, to in meanings(f"{row}\nzorp,sleep")] == [row, "zorp,sleep"]
+@pytest.mark.parametrize(
+    "row",
+    ["Term,Definition", "short,long", "word,translation", "token,to", "lingo,meaning", "Singkatan,Arti"],
+)
+def test_a_first_row_that_may_be_either_is_refused_until_the_file_says_which(row):
+    with pytest.raises(OptionError, match=r"line 2: .* may be a header or an entry.* put the line word,to"):
+        meanings(f"# ours\n{row}\nzorp,sleep\n")
+    assert len(meanings(f"word,to\n{row}\nzorp,sleep\n")) == 2
+
+
+@pytest.mark.parametrize("name", ["terms.txt", "terms.csv"])
+@pytest.mark.parametrize("first", ["word", "source", "term"])
+def test_a_term_list_keeps_its_first_line(name, first):
+    assert [word for _, word, _, _ in meanings(f"{first}\ngg\n", name, terms=True)] == [first, "gg"]
 
 
 def test_a_language_tag_in_any_case_is_the_packs():
@@ -62,7 +81,7 @@ def test_rows_without_a_language_take_the_given_one():
     [
         ("terms.txt", "GG WP\r\n\r\n# bands\r\nEarth, Wind\r\n"),
         ("terms.csv", 'gg wp,\n"Earth, Wind",\n'),
-        ("terms.csv", "Term;Kind\ngg wp;gaming\nEarth, Wind;band\n"),
+        ("terms.csv", "Word;To;Kind\ngg wp;;gaming\nEarth, Wind;;band\n"),
     ],
 )
 def test_a_term_list_has_a_phrase_a_line(name, text):
@@ -75,17 +94,18 @@ def test_a_term_list_has_a_phrase_a_line(name, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,b\nzorp\nc,d\n,e\n", "own.csv, line 2: 'zorp' has no replacement.*line 4: the word is missing"),
+        ("a,b\nzorp\nc,d\n,e\n", "own.csv, line 2: .*for 'zorp' is empty.*line 4: the word is empty"),
         ("zorp,sleep\nZorp,wake\n", "line 2: 'zorp' has another meaning on line 1"),
         ("fr,yes, really\n", "line 1: more cells than columns"),
         ('a,b\nfr,"yes\nc,d\n', "line 2: a quotation mark"),
         ("word,action\nzorp,drop\n", "line 2: 'drop' is not an action"),
         ("word,action,to\nzorp,name,x\n", "line 2: the action name takes no replacement"),
         ("lang,word,to\nEnglish,zorp,sleep\n", "line 2: 'English' is not a language tag"),
-        ("lang,token,action,to\nen,zorp,replace,sleep\n", "line 1: .*header.* no column `word`"),
-        ("# ours\nToken;Replacement\nzorp;sleep\n", "line 2: .*header.* no column `word`"),
-        ("token,to\nzorp,sleep\n", "line 1: .*header.* no column `word`"),
-        ("word,translation\nzorp,sleep\n", "line 1: .*header.* no column `to`"),
+        ("lang,token,action,to\nen,zorp,replace,sleep\n", "line 1: .*may be a header"),
+        ("fr fr,for real\nword,to\nzorp,sleep\n", "line 2: a header must be the first row"),
+        ("word,to,word,to\na,b,c,d\n", "line 1: the header has two columns named `word`"),
+        ('a,"b\nc,d\ne,f"\n', "line 1: a cell runs on into the next line"),
+        ("zorp,\x1b[31msleep\n", "line 1: the replacement for 'zorp' holds a control character"),
         ("a,b\nkafe,café\n".encode("cp1252"), "line 2: not UTF-8"),
         ("a,b\n".encode("utf-16-le"), "not UTF-8"),
     ],
@@ -96,14 +116,16 @@ def test_a_fault_is_named_with_its_line(text, message):
 
 
 def test_an_export_holds_no_formula():
-    exported = format_entries([Entry("en", "=d", "replace", "+1"), Entry("en", "@me", "replace", "-_-")])
-    assert exported.splitlines()[1:] == ["en,'=d,replace,'+1", "en,'@me,replace,'-_-"]
+    exported = to_csv(Dictionary.of({"=d": "+1", "@me": "-_-"})).decode()
+    assert exported.splitlines()[1:] == ["*,'=d,replace,'+1", "*,'@me,replace,'-_-"]
 
 
-CELLS = st.text("'=+-@\"\t\n\r ,;#aé", min_size=1, max_size=6).map(str.strip).filter(bool)
+CELLS = st.text(
+    st.sampled_from("=+-@'\",;|# \t\n\ra1İß") | st.characters(exclude_categories=["Cc", "Cs"]), max_size=8
+).filter(str.strip)
 
 
-@given(st.dictionaries(CELLS.map(fold), CELLS))
-def test_an_export_reads_back_unchanged(pairs):
-    exported = format_entries(Entry("en", word, "replace", to) for word, to in pairs.items())
-    assert meanings(exported) == [("en", word, "replace", to) for word, to in pairs.items()]
+@given(CELLS, CELLS)
+def test_an_export_reads_back_unchanged(word, to):
+    entry = checked(Entry("kn-Latn", word, Decision("replace", to)))
+    assert parse_entries(to_csv(Dictionary({entry.lang: {entry.word: entry.decision}})), "export") == [entry]

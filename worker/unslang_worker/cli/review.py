@@ -7,6 +7,7 @@ from typing import get_args
 
 from unslang import Decision
 from unslang.errors import OptionError
+from unslang.tags import standard_tag
 from unslang_worker.dictionary import terminal
 from unslang_worker.dictionary.connection import NoRedisError
 from unslang_worker.dictionary.decisions import open_decisions
@@ -89,7 +90,9 @@ def _cells(word: WaitingWord) -> tuple[object, ...]:
 
 
 def _mark(args: argparse.Namespace, desk: Desk) -> int:
-    languages = [args.queue_lang] if "queue_lang" in args else desk.queue.languages()
+    languages = desk.queue.languages()
+    if "queue_lang" in args:
+        languages = [standard_tag(args.queue_lang, languages)]
     entries = []
     for word in args.words:
         possible = [checked(Entry(lang, word, Decision(args.action))) for lang in languages]

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct, structs
 
 from unslang import ANY_LANGUAGE, Dictionary, Normalizer, Result, Suggestion
+from unslang.dictionary import entry_language
 from unslang_worker.dictionary.connection import NoRedisError, RedisUnavailableError
 from unslang_worker.dictionary.decisions import Decisions
-from unslang_worker.dictionary.entries import Entry, Revision, checked, decision_for, describe, updated
+from unslang_worker.dictionary.entries import Entry, checked, decision_for, describe, updated
 from unslang_worker.dictionary.examples import occurrences
 from unslang_worker.dictionary.listing import Catalogue
 from unslang_worker.dictionary.queue import QueueFilter, QueueRow, ReviewQueue
@@ -81,6 +82,8 @@ class Desk:
         self.pipeline().normalizer.normalize("u r gr8")
 
     def waiting(self, where: QueueFilter, start: int = 0, limit: int = 50) -> WaitingPage:
+        if where.lang:
+            where = structs.replace(where, lang=entry_language(where.lang, self.languages))
         while True:
             page = self.queue.page(where, start, limit)
             own = self.decisions.store.dictionary()
@@ -89,8 +92,8 @@ class Desk:
             if not late:
                 break
             self.queue.mark(late, decided=True)
-        rows = [row for row in page.rows if not decision_for(self._base.dictionary, row.lang, row.word)]
         normalizer = self.pipeline().normalizer
+        rows = [row for row in page.rows if not decision_for(normalizer.dictionary, row.lang, row.word)]
         return WaitingPage([_waiting_word(row, normalizer) for row in rows], page.next)
 
     def every_waiting(self, where: QueueFilter, page_size: int) -> Iterator[WaitingWord]:
@@ -116,6 +119,7 @@ class Desk:
         entry = checked(entry)
         current = self.decisions.store.get(entry.lang, entry.word)
         normalizer = self.pipeline().normalizer
+        entry = structs.replace(entry, lang=entry_language(entry.lang, self.languages))
         notes = list(self._notes(entry, normalizer.dictionary))
         effects = _effects(entry, self._examples(entry), normalizer)
         if current.decision and current.decision != entry.decision:
@@ -124,9 +128,8 @@ class Desk:
 
     def _scope(self, entry: Entry) -> Sequence[str]:
         """The languages with a pack in which `entry` holds."""
-        if entry.lang == ANY_LANGUAGE:
-            return self.languages
-        return [entry.lang] if entry.lang in self.languages else []
+        lang = entry_language(entry.lang, self.languages)
+        return [pack for pack in self.languages if lang in (pack, ANY_LANGUAGE)]
 
     def _standard_in(self, phrase: str, languages: Sequence[str]) -> Sequence[str]:
         for word in phrase.split():
@@ -174,7 +177,7 @@ def _effects(entry: Entry, examples: list[tuple[str, str]], normalizer: Normaliz
     if not examples or entry.decision is None:
         return []
     texts, hints = zip(*examples, strict=True)
-    trial = updated(normalizer.dictionary, [Revision(entry.lang, entry.word, entry.decision, "", 0)], 0)
+    trial = updated(normalizer.dictionary, [entry], 0)
     before = normalizer.normalize_many(texts, hints)
     after = normalizer.with_dictionary(trial).normalize_many(texts, hints)
     return [Effect(old.normalized, new) for old, new in zip(before, after, strict=True)]

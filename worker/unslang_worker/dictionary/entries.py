@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from typing import get_args
 
 from msgspec import Struct
 
 from unslang import ANY_LANGUAGE, Decision, Dictionary
-from unslang.dictionary import fold
+from unslang.dictionary import Action, fold
 from unslang.errors import OptionError
+from unslang.tags import parse_tag
 
+ACTIONS = get_args(Action)
 MAX_WORD_LENGTH = 200
 MAX_REPLACEMENT_LENGTH = 500
 
-_LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8}){0,3}")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -25,38 +26,32 @@ class Entry(Struct, frozen=True, gc=False):
     decision: Decision | None
 
 
-class Revision(Struct, frozen=True, gc=False):
+class Revision(Entry, frozen=True, gc=False):
     """An entry as it stands, with who made it so and when. Removals are kept, so that they spread too."""
 
-    lang: str
-    word: str
-    decision: Decision | None
     author: str
     time: float
     version: int = 0
 
 
-@lru_cache(maxsize=64)
 def language_tag(lang: str) -> str:
-    """`lang` in BCP 47's letter case. Raises `OptionError` if it is no tag."""
-    if lang != ANY_LANGUAGE and not _LANGUAGE.fullmatch(lang):
-        raise OptionError(f"{lang[:40]!r} is not a language tag such as en, or * for every language")
-    first, *rest = lang.split("-")
-    return "-".join([first.lower(), *(part.title() if len(part) == 4 else part.upper() for part in rest)])
+    """An entry's language as it is stored. It keeps its region, since some worker may have a pack for it."""
+    return lang if lang == ANY_LANGUAGE else parse_tag(lang)
 
 
 def checked(entry: Entry) -> Entry:
-    """`entry` as it is stored. Raises `OptionError` for one that could not work."""
+    """`entry` as it is used and stored. Raises `OptionError` for one that could not work."""
     word, decision = fold(entry.word), entry.decision
     _check_text("word", word, MAX_WORD_LENGTH)
-    if decision and decision.action == "replace":
-        to = " ".join((decision.to or "").split())
-        _check_text(f"replacement for {word!r}", to, MAX_REPLACEMENT_LENGTH)
-        decision = Decision("replace", to)
-    elif decision and decision.to:
-        raise OptionError(f"the action {decision.action} takes no replacement")
-    elif decision:
-        decision = Decision(decision.action)
+    if decision:
+        action, to = decision.action, " ".join((decision.to or "").split())
+        if action not in ACTIONS:
+            raise OptionError(f"{action!r} is not an action; choose from {', '.join(ACTIONS)}")
+        if action == "replace":
+            _check_text(f"replacement for {word!r}", to, MAX_REPLACEMENT_LENGTH)
+        elif to:
+            raise OptionError(f"the action {action} takes no replacement, but {word!r} has one")
+        decision = Decision(action, to or None)
     return Entry(language_tag(entry.lang), word, decision)
 
 
@@ -74,17 +69,17 @@ def _check_text(name: str, text: str, limit: int) -> None:
         raise OptionError(f"the {name} holds a control character or half an emoji")
 
 
-def updated(dictionary: Dictionary, revisions: Iterable[Revision], version: int) -> Dictionary:
-    """A new snapshot, which shares the languages that `revisions` leave alone."""
+def updated(dictionary: Dictionary, entries: Iterable[Entry], version: int) -> Dictionary:
+    """A new snapshot, in which a later entry overrules an earlier one. It shares the languages left alone."""
     changed: dict[str, dict[str, Decision]] = {}
-    for revision in revisions:
-        decisions = changed.get(revision.lang)
+    for entry in entries:
+        decisions = changed.get(entry.lang)
         if decisions is None:
-            decisions = changed[revision.lang] = dict(dictionary.entries.get(revision.lang, {}))
-        if revision.decision:
-            decisions[revision.word] = revision.decision
+            decisions = changed[entry.lang] = dict(dictionary.entries.get(entry.lang, {}))
+        if entry.decision:
+            decisions[entry.word] = entry.decision
         else:
-            decisions.pop(revision.word, None)
+            decisions.pop(entry.word, None)
     return Dictionary({**dictionary.entries, **changed}, version)
 
 
