@@ -52,11 +52,11 @@ def test_an_account_takes_all_of_its_examples_and_the_words_that_only_it_used(se
     accounts = ["bot"] * 32 + ["ana"] + ["bot"] * 1200
     with QueueFeeder(settings) as feeder:
         feeder.feed(posts, [Post(str(n), "", account=account) for n, account in enumerate(accounts)])
-        eventually(lambda: feeder.status().sent == len(posts))
+        eventually(lambda: feeder.status().buffered == 0)
         queue.forget(ids(31))
         assert len(queue.row("en", "zorp").examples) == 2
         feeder.feed([], [], ["account:bot"])
-        eventually(lambda: feeder.status().sent > len(posts))
+        eventually(lambda: feeder.status().buffered == 0)
     assert examples(queue) == {"zorp": [posts[32].text]}
 
 

@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace as with_settings
 
 import pytest
@@ -16,6 +17,11 @@ def english(dictionary):
 
 def key(settings):
     return f"{settings.redis_prefix}:dictionary"
+
+
+def wait_until_in_sync(live):
+    now = time.time()
+    eventually(lambda: live.status().last_sync > now)
 
 
 def sync(settings):
@@ -75,29 +81,29 @@ def test_a_change_too_large_for_a_step_arrives_whole(settings):
         assert live.status().entries == MAX_STEP_ENTRIES
 
 
-def test_an_emptied_redis_is_refilled_and_the_worker_never_falls_back(settings, client):
+def test_an_emptied_redis_is_refilled_and_the_worker_never_falls_back(settings, client, caplog):
     decide(settings, replace("a", "1"))
     with LiveDictionary(settings) as live, open_decisions(settings) as decisions:
         snapshot = live.require()
         client.delete(key(settings))
-        eventually(lambda: not live.status().in_sync)
+        eventually(lambda: "keeping version 1" in caplog.text)
         assert live.status().redis_up
         decisions.keep_in_sync()
-        eventually(lambda: live.status().in_sync)
+        wait_until_in_sync(live)
         assert live.dictionary is snapshot
 
 
-def test_an_older_backup_of_redis_is_not_followed(settings, client):
+def test_an_older_backup_of_redis_is_not_followed(settings, client, caplog):
     decide(settings, replace("a", "1"))
     backup = client.dump(key(settings))
     decide(settings, replace("a", "2"))
     with LiveDictionary(settings) as live:
         live.require()
         client.restore(key(settings), 0, backup, replace=True)
-        eventually(lambda: "older" in (live.status().problem or ""))
+        eventually(lambda: "older" in caplog.text)
         assert english(live.dictionary) == {"a": "2"}
         sync(settings)
-        eventually(lambda: live.status().in_sync)
+        wait_until_in_sync(live)
 
 
 @pytest.mark.parametrize("junk", [b"\xff", b"{}", b'{"decision":{"action":"replace"},"author":"","time":1}'])
@@ -106,9 +112,9 @@ def test_a_bad_entry_is_counted_and_skipped_until_it_is_mended(settings, client,
     client.hset(key(settings), "en\ta", junk)
     with LiveDictionary(settings) as live:
         assert english(live.require()) == {"b": "2"}
-        assert (live.status().bad_entries, live.status().in_sync) == (1, False)
+        assert (live.status().bad_entries, live.status().last_sync) == (1, 0)
         sync(settings)
-        eventually(lambda: live.status().in_sync)
+        wait_until_in_sync(live)
         assert (english(live.dictionary), live.status().bad_entries) == ({"a": "1", "b": "2"}, 0)
 
 
@@ -121,15 +127,15 @@ def test_a_bad_entry_is_counted_and_skipped_until_it_is_mended(settings, client,
         lambda client, key: client.hdel(key, "en\ta"),
     ],
 )
-def test_a_damaged_cache_costs_a_running_worker_nothing_and_is_mended(settings, client, damage):
+def test_a_damaged_cache_costs_a_running_worker_nothing_and_is_mended(settings, client, damage, caplog):
     decide(settings, replace("a", "1"))
     with LiveDictionary(settings) as live:
         live.require()
         damage(client, key(settings))
-        eventually(lambda: not live.status().in_sync)
+        eventually(lambda: "keeping version 1" in caplog.text)
         assert english(live.dictionary) == {"a": "1"}
         decide(settings, replace("b", "2"))
-        eventually(lambda: live.status().in_sync)
+        wait_until_in_sync(live)
         assert english(live.dictionary) == {"a": "1", "b": "2"}
 
 
@@ -149,15 +155,15 @@ def test_a_worker_waits_for_an_absent_redis_and_outlives_a_frozen_one(tmp_path):
         with LiveDictionary(settings) as live:
             with pytest.raises(RedisUnavailableError, match=str(server.port)):
                 live.require()
-            assert not live.status().ready
+            assert not live.wait_ready(0)
             server.start()
             decide(settings, replace("a", "1"))
             eventually(lambda: live.dictionary.version == 1)
             server.freeze()
             eventually(lambda: not live.status().redis_up)
-            assert (live.status().ready, english(live.dictionary)) == (True, {"a": "1"})
+            assert (live.wait_ready(0), english(live.dictionary)) == (True, {"a": "1"})
             server.thaw()
-            eventually(lambda: live.status().in_sync)
+            wait_until_in_sync(live)
 
 
 def test_a_new_store_takes_over_a_filled_redis(settings, tmp_path):
@@ -169,13 +175,15 @@ def test_a_new_store_takes_over_a_filled_redis(settings, tmp_path):
         assert decisions.store.get("en", "a").author == "ana"
 
 
-def test_a_new_store_that_fills_an_emptied_redis_takes_nothing_from_a_worker(settings, client, tmp_path):
+def test_a_new_store_that_fills_an_emptied_redis_takes_nothing_from_a_worker(
+    settings, client, tmp_path, caplog
+):
     decide(settings, replace("a", "1"))
     with LiveDictionary(settings) as live:
         live.require()
         client.delete(key(settings))
         decide(with_settings(settings, store=str(tmp_path / "new.db")), replace("b", "2"))
-        eventually(lambda: "earlier store" in (live.status().problem or ""))
+        eventually(lambda: "earlier store" in caplog.text)
         assert english(live.dictionary) == {"a": "1"}
         sync(settings)
         eventually(lambda: english(live.dictionary) == {"a": "1", "b": "2"})

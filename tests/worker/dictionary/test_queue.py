@@ -94,7 +94,7 @@ def test_posts_full_of_unknown_words_are_sent_a_few_at_a_time(settings, queue, c
     client.config_resetstat()
     with QueueFeeder(settings) as feeder:
         feeder.feed([result(f"post {n}", *(f"w{n}x{k}" for k in range(200))) for n in range(30)])
-        eventually(lambda: feeder.status().sent == 30)
+        eventually(lambda: feeder.status().buffered == 0)
     assert queue.size()[0] == 6000
     assert client.info("commandstats")["cmdstat_hincrby"]["calls"] >= 3  # One for each call that adds.
 
@@ -190,7 +190,7 @@ def test_the_feeder_reports_the_queue_and_drops_nothing_when_told_to_wait(settin
         feeder.feed([*posts[start : start + 500], result("all is well")], wait=True)
     eventually(lambda: feeder.status().queue_size == 1)
     feeder.close(30)
-    assert (feeder.status().sent, feeder.status().dropped, counts(queue)) == (2500, 0, [("zorp", 2500)])
+    assert (feeder.status().dropped, counts(queue)) == (0, [("zorp", 2500)])
 
 
 def test_a_frozen_redis_costs_only_the_overflow_and_retries_double_nothing(tmp_path, monkeypatch):
@@ -204,7 +204,7 @@ def test_a_frozen_redis_costs_only_the_overflow_and_retries_double_nothing(tmp_p
         eventually(lambda: not feeder.status().redis_up)
         assert (feeder.status().buffered, feeder.status().dropped) == (100, 50)
         server.thaw()
-        eventually(lambda: feeder.status().sent == 100)
+        eventually(lambda: feeder.status().buffered == 0)
         assert counts(ReviewQueue(settings)) == [("zorp", 100)]
 
 

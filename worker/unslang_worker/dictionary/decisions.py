@@ -1,14 +1,17 @@
-"""The store and its cache together: what `serve` and the terminal's commands write through."""
+"""The store, its cache and the queue together: what `serve` and the terminal's commands write through."""
 
 import logging
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 
+from unslang import ANY_LANGUAGE
 from unslang.errors import UnslangError
 from unslang_worker.dictionary.cache import Cache
-from unslang_worker.dictionary.entries import Entry
+from unslang_worker.dictionary.connection import RedisRefusalError
+from unslang_worker.dictionary.entries import Entry, Revision, decision_for
 from unslang_worker.dictionary.queue import ReviewQueue
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.dictionary.store import Change, Key, Store
@@ -52,13 +55,10 @@ class Decisions:
         if self.queue is not None:
             # A command run in the wrong folder has an empty store too, and must not release waiting workers.
             deliberate = verify or self._thread is not None
+            cache, mark = Cache(self.queue.connection), partial(_mark_queue, self.store, self.queue)
             try:
-                self.published = synchronize(
-                    self.store,
-                    Cache(self.queue.connection),
-                    self.queue,
-                    verify=verify,
-                    publish_empty=deliberate,
+                self.published = self.queue.making_room(
+                    lambda: synchronize(self.store, cache, mark, verify=verify, publish_empty=deliberate)
                 )
                 self.problem = None
             except UnslangError as error:
@@ -104,6 +104,20 @@ class Decisions:
             with self._synced:
                 self._synced.notify_all()
             self._wake.wait(_SYNC_SECONDS)
+
+
+def _mark_queue(store: Store, queue: ReviewQueue, revisions: Sequence[Revision]) -> None:
+    try:
+        languages, dictionary = queue.languages(), store.dictionary()
+        words: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
+        for revision in revisions:
+            for lang in languages:
+                if revision.lang in (lang, ANY_LANGUAGE):
+                    words[bool(decision_for(dictionary, lang, revision.word))].append((lang, revision.word))
+        for decided, marked in words.items():
+            queue.mark(marked, decided=decided)
+    except RedisRefusalError:
+        pass  # A damaged queue must not keep decisions from the workers. Whoever reads it is told.
 
 
 @contextmanager

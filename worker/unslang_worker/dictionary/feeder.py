@@ -38,11 +38,10 @@ class _Buffered(Struct, gc=False):
 
 
 class FeederStatus(Struct, frozen=True):
-    """`buffered`, `sent` and `dropped` count posts that have an unknown word, and deletions."""
+    """`buffered` and `dropped` count posts that have an unknown word, and deletions."""
 
     redis_up: bool
     buffered: int
-    sent: int
     dropped: int
     queue_size: int
     queue_age: float
@@ -58,7 +57,7 @@ class QueueFeeder:
         self._deletion_bytes = 0
         self._unnamed_deletions = 0
         """Those whose ids there was no room for."""
-        self._characters = self._sent = self._dropped = 0
+        self._characters = self._dropped = 0
         self._size, self._measured = (0, 0), 0.0
         self._failures = 0
         self._answered = self._closing = False
@@ -104,7 +103,7 @@ class QueueFeeder:
         """Never waits for Redis."""
         with self._changed:
             up = self._answered and not self._failures
-            return FeederStatus(up, self._waiting(), self._sent, self._dropped, *self._size)
+            return FeederStatus(up, self._waiting(), self._dropped, *self._size)
 
     def close(self, timeout: float = 2.0) -> None:
         """Send what is buffered. What one try within `timeout` seconds leaves counts as dropped."""
@@ -191,7 +190,6 @@ class QueueFeeder:
                 del self._deleted[: len(ids)]
                 self._deletion_bytes -= _bytes(ids)
                 self._unnamed_deletions -= unnamed
-                self._sent += len(ids) + unnamed
 
     def _send_posts(self) -> None:
         with self._changed:
@@ -206,7 +204,6 @@ class QueueFeeder:
             if self._waiting():
                 del self._buffer[: len(entries)]
                 self._characters -= _characters(entries)
-                self._sent += len(entries)
 
 
 def _buffered(result: Result, post: Post | None) -> _Buffered:

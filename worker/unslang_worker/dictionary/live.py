@@ -25,16 +25,13 @@ _ANOTHER_STORE = (
 
 
 class DictionaryStatus(Struct, frozen=True):
-    """`last_sync` is the Unix time at which we last were `in_sync`; `problem` says why we are not."""
+    """`last_sync` is the Unix time at which our dictionary was last seen to be the one in Redis."""
 
-    ready: bool
     redis_up: bool
-    in_sync: bool
     version: int
     entries: int
     bad_entries: int
     last_sync: float
-    problem: str | None
 
 
 class LiveDictionary:
@@ -68,17 +65,8 @@ class LiveDictionary:
 
     def status(self) -> DictionaryStatus:
         """Never blocks."""
-        dictionary, ready = self.dictionary, self._ready.is_set()
-        return DictionaryStatus(
-            ready=ready,
-            redis_up=self._redis_up,
-            in_sync=ready and self._problem is None,
-            version=dictionary.version,
-            entries=_size(dictionary),
-            bad_entries=self._bad_entries,
-            last_sync=self._last_sync,
-            problem=self._problem,
-        )
+        now = self.dictionary
+        return DictionaryStatus(self._redis_up, now.version, _size(now), self._bad_entries, self._last_sync)
 
     def close(self) -> None:
         self._closed.set()
