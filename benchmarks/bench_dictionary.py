@@ -9,9 +9,9 @@ from benchmarks.corpora import scratch, tweets
 from benchmarks.measuring import UNSLANG, print_table, usage
 from benchmarks.serving import dictionary_file, empty_redis, flags
 from unslang import Normalizer
-from unslang_worker.dictionary.feeder import QueueFeeder
 from unslang_worker.dictionary.live import LiveDictionary
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.review.feeder import QueueFeeder
 
 BATCH = 500
 

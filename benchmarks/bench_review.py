@@ -10,7 +10,7 @@ from benchmarks.measuring import print_table
 from benchmarks.serving import Server, dictionary_file, empty_redis, invented_words, serving
 from unslang import Normalizer, Result
 from unslang_worker.dictionary.live import LiveDictionary
-from unslang_worker.dictionary.queue import ReviewQueue
+from unslang_worker.review.queue import ReviewQueue
 
 REPEATS = 15
 READS = {

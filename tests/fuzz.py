@@ -21,10 +21,11 @@ except ModuleNotFoundError:
 
 with atheris.instrument_imports(include=["unslang", "unslang_filters", "unslang_worker"]):
     import unslang.pretokenized  # noqa: F401  Otherwise imported late, and not instrumented.
-    from unslang import apply_edits
+    from unslang import Dictionary, apply_edits
     from unslang.errors import OptionError
+    from unslang_worker.dictionary.entries import updated
+    from unslang_worker.dictionary.entry_files import parse_entries, to_csv
     from unslang_worker.files.converters import make_converter
-    from unslang_worker.files.entries import format_entries, parse_entries
     from unslang_worker.files.formats import detect_format
     from unslang_worker.files.input_file import InputError, InputFile
     from unslang_worker.pipeline import Pipeline
@@ -100,10 +101,8 @@ def fuzz_entries(data, terms):
         entries = parse_entries(data, "own.csv", terms=terms)
     except OptionError:
         return
-    again = parse_entries(format_entries(entries).encode(), "own.csv")
-    assert [(e.lang, e.word, e.action, e.to) for e in again] == [
-        (e.lang, e.word, e.action, e.to) for e in entries
-    ]
+    again = parse_entries(to_csv(updated(Dictionary(), entries, 0)), "own.csv")
+    assert set(again) == set(entries)
 
 
 TARGETS = [

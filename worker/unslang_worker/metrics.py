@@ -24,8 +24,8 @@ from unslang_worker.stream.dead_letters import REASONS
 from unslang_worker.stream.settings import StreamSettings
 
 if TYPE_CHECKING:
-    from unslang_worker.dictionary.feeder import FeederStatus
     from unslang_worker.dictionary.live import DictionaryStatus
+    from unslang_worker.review.feeder import FeederStatus
 
 
 class Declaration(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from unslang import ANY_LANGUAGE, Dictionary, Normalizer, Options
 from unslang.errors import OptionError
-from unslang_worker.files.entries import read_entries, to_dictionary
+from unslang_worker.dictionary.entry_files import read_dictionary
 from unslang_worker.settings import setting
 
 
@@ -77,10 +77,9 @@ class TextSettings:
 
 def build_normalizer(settings: TextSettings) -> Normalizer:
     """A normalizer with the settings' files as its dictionary. A later file overrules an earlier one."""
-    entries = [entry for path in settings.term_files for entry in read_entries(path, terms=True)]
-    entries += [entry for path in settings.dictionary_files for entry in read_entries(path)]
+    own = read_dictionary(settings.dictionary_files, settings.term_files)
     normalizer = Normalizer(settings.options())
-    return normalizer.with_dictionary(to_dictionary(entries).for_packs(normalizer.languages))
+    return normalizer.with_dictionary(own.for_packs(normalizer.languages))
 
 
 def combine(files: Dictionary, live: Dictionary) -> Dictionary:

@@ -13,8 +13,8 @@ from subprocess import PIPE
 import psutil
 import pytest
 
-from unslang_worker.dictionary.queue import QueueFilter, ReviewQueue
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.review.queue import QueueFilter, ReviewQueue
 
 COMMAND = [sys.executable, "-m", "unslang_worker", "normalize"]
 MANY = "".join(

@@ -9,10 +9,10 @@ import redis
 
 from scripts.servers import Redis
 from unslang import Decision, Result
-from unslang_worker.dictionary.decisions import open_decisions
 from unslang_worker.dictionary.entries import Entry
-from unslang_worker.dictionary.queue import QueueFilter, ReviewQueue
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.review.decisions import open_decisions
+from unslang_worker.review.queue import QueueFilter, ReviewQueue
 
 
 def eventually(condition, seconds=30):

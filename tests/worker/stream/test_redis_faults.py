@@ -6,8 +6,8 @@ import pytest
 from redis import Redis
 
 from tests.worker.stream.harness import post, wait_for
-from unslang_worker.dictionary.queue import ReviewQueue
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.review.queue import ReviewQueue
 
 pytestmark = pytest.mark.servers
 

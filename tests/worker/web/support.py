@@ -9,8 +9,8 @@ import uvicorn
 
 from tests.worker.dictionary.support import clean_environment, eventually, flags
 from unslang_worker.cli.serve import bind
-from unslang_worker.dictionary.decisions import open_decisions
-from unslang_worker.dictionary.desk import Desk
+from unslang_worker.review.decisions import open_decisions
+from unslang_worker.review.service import ReviewService
 from unslang_worker.text_settings import TextSettings
 from unslang_worker.web.app import create_app
 from unslang_worker.web.settings import WebSettings
@@ -28,7 +28,7 @@ def served_here(settings, normalizer, **web):
     web_settings = WebSettings(port=0, **web)
     with bind(web_settings) as listener, open_decisions(settings) as decisions:
         decisions.keep_in_sync()
-        app = create_app(Desk(decisions, TextSettings(), normalizer), web_settings)
+        app = create_app(ReviewService(decisions, TextSettings(), normalizer), web_settings)
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none", lifespan="off"))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

@@ -7,9 +7,9 @@ import jsonschema
 from tests.worker.dictionary.support import decide, eventually, own_redis, replace, sightings
 from tests.worker.web.support import served, served_here
 from unslang import MAX_TEXT_LENGTH, Suggestion
-from unslang_worker.dictionary.feeder import QueueFeeder
 from unslang_worker.dictionary.live import LiveDictionary
-from unslang_worker.dictionary.queue import ReviewQueue
+from unslang_worker.review.feeder import QueueFeeder
+from unslang_worker.review.queue import ReviewQueue
 from unslang_worker.web.text_routes import MAX_POSTS
 
 SLEEP = {"action": "replace", "to": "sleep"}

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.worker.dictionary.support import decide, eventually, replace, result, sightings
 from tests.worker.web.support import served_here
-from unslang_worker.dictionary.queue import ReviewQueue
+from unslang_worker.review.queue import ReviewQueue
 
 MARKUP = '<img src=x onerror="document.title=1">'
 

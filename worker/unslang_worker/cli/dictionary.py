@@ -9,17 +9,17 @@ from unslang import ANY_LANGUAGE, Decision
 from unslang.dictionary import Action, fold
 from unslang.errors import OptionError, UnslangError
 from unslang_worker.cli.outputs import refuse_other_formats, refuse_overwriting
-from unslang_worker.dictionary import terminal
 from unslang_worker.dictionary.connection import NoRedisError
-from unslang_worker.dictionary.decisions import Decisions, open_decisions
-from unslang_worker.dictionary.desk import Desk
 from unslang_worker.dictionary.entries import Entry, checked, language_tag
-from unslang_worker.dictionary.listing import Source
+from unslang_worker.dictionary.entry_files import parse_import, to_csv
+from unslang_worker.dictionary.listing import Origin
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.dictionary.store import NotFoundError
-from unslang_worker.dictionary.terminal import add_command, author, positive, report, warn
-from unslang_worker.dictionary.transfer import exported, imported
 from unslang_worker.printing import printable
+from unslang_worker.review import terminal
+from unslang_worker.review.decisions import Decisions, open_decisions
+from unslang_worker.review.service import ReviewService
+from unslang_worker.review.terminal import add_command, author, positive, report, warn
 from unslang_worker.settings import load
 from unslang_worker.text_settings import TextSettings
 
@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     listing = add_command(commands, "list", "show own and shipped entries, with their origin", _list)
     listing.add_argument("search", nargs="?", default="", help="part of a word or of its replacement")
-    listing.add_argument("--origin", choices=get_args(Source), default="all")
+    listing.add_argument("--origin", choices=get_args(Origin), default="all")
     listing.add_argument("--action", choices=get_args(Action))
 
     setting = add_command(commands, "set", "decide a word or phrase", _set, writes=True)
@@ -83,9 +83,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _list(args: argparse.Namespace, decisions: Decisions) -> int:
-    listing = Desk(decisions, load(TextSettings, args)).catalogue.page(
+    listing = ReviewService(decisions, load(TextSettings, args)).catalogue.page(
         lang=args.entry_lang and language_tag(args.entry_lang),
-        source=args.origin,
+        origin=args.origin,
         action=args.action,
         search=args.search,
         limit=args.limit,
@@ -107,7 +107,7 @@ def _set(args: argparse.Namespace, decisions: Decisions) -> int:
     if args.action == "replace" and args.to is None:
         raise OptionError(f"give a replacement for {args.word!r}, or --action word, name, term or ignore")
     entry = checked(Entry(args.entry_lang or ANY_LANGUAGE, args.word, Decision(args.action, args.to)))
-    preview = Desk(decisions, load(TextSettings, args)).preview(entry)
+    preview = ReviewService(decisions, load(TextSettings, args)).preview(entry)
     for warning in preview.warnings:
         warn(f"warning: {warning}")
     for note in preview.notes:
@@ -139,8 +139,8 @@ def _import(args: argparse.Namespace, decisions: Decisions) -> int:
     piped = args.file == "-"
     name = "standard input" if piped else Path(args.file).name.encode(errors="replace").decode()
     data = sys.stdin.buffer.read() if piped else Path(args.file).read_bytes()
-    entries = imported(data, name, lang=args.entry_lang or ANY_LANGUAGE, terms=args.terms)
-    warnings = Desk(decisions, load(TextSettings, args)).warnings(entries)
+    entries = parse_import(data, name, lang=args.entry_lang or ANY_LANGUAGE, terms=args.terms)
+    warnings = ReviewService(decisions, load(TextSettings, args)).warnings(entries)
     for warning in warnings[:_SHOWN_WARNINGS]:
         warn(f"warning: {warning}")
     if len(warnings) > _SHOWN_WARNINGS:
@@ -155,7 +155,7 @@ def _import(args: argparse.Namespace, decisions: Decisions) -> int:
 
 
 def _export(args: argparse.Namespace, decisions: Decisions) -> int:
-    data, output = exported(decisions.store.dictionary()), args.file or "-"
+    data, output = to_csv(decisions.store.dictionary()), args.file or "-"
     # While the store is open, SQLite keeps its latest changes in files beside it.
     store = [f"{decisions.store.path.resolve()}{suffix}" for suffix in ("", "-wal", "-shm")]
     refuse_overwriting(args, [output], store)

@@ -99,8 +99,8 @@ def _create(path: str) -> BinaryIO:
 def _connect(args: argparse.Namespace, pipeline: Pipeline, stack: ExitStack) -> Callable[[Part], None] | None:
     """Apply the live dictionary and start the feeder, as asked. Returns what feeds posts to the queue."""
     from unslang_worker.dictionary.cache import check_redis
-    from unslang_worker.dictionary.feeder import QueueFeeder
     from unslang_worker.dictionary.live import LiveDictionary
+    from unslang_worker.review.feeder import QueueFeeder
 
     settings = load(DictionarySettings, args)
     if not settings.redis_url:

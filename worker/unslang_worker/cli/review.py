@@ -8,15 +8,15 @@ from typing import get_args
 from unslang import Decision
 from unslang.errors import OptionError
 from unslang.tags import standard_tag
-from unslang_worker.dictionary import terminal
 from unslang_worker.dictionary.connection import NoRedisError
-from unslang_worker.dictionary.decisions import open_decisions
-from unslang_worker.dictionary.desk import Desk, WaitingWord
 from unslang_worker.dictionary.entries import Entry, checked, language_tag
-from unslang_worker.dictionary.queue import Case, QueueFilter, Sort
-from unslang_worker.dictionary.session import Session
 from unslang_worker.dictionary.settings import DictionarySettings
-from unslang_worker.dictionary.terminal import add_command, author, positive
+from unslang_worker.review import terminal
+from unslang_worker.review.decisions import open_decisions
+from unslang_worker.review.queue import Case, QueueFilter, Sort
+from unslang_worker.review.service import ReviewService, WaitingWord
+from unslang_worker.review.session import Session
+from unslang_worker.review.terminal import add_command, author, positive
 from unslang_worker.settings import load
 from unslang_worker.text_settings import TextSettings
 
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if not settings.redis_url:
         raise NoRedisError  # Before the store's file is made.
     with open_decisions(settings) as decisions:
-        status: int = args.handler(args, Desk(decisions, load(TextSettings, args)))
+        status: int = args.handler(args, ReviewService(decisions, load(TextSettings, args)))
     return status
 
 
@@ -63,16 +63,16 @@ def _filter(args: argparse.Namespace) -> QueueFilter:
     return QueueFilter(**given, lang=language_tag(args.queue_lang) if "queue_lang" in args else None)
 
 
-def _review(args: argparse.Namespace, desk: Desk) -> int:
+def _review(args: argparse.Namespace, service: ReviewService) -> int:
     if "json" in args or not (sys.stdin.isatty() and sys.stdout.isatty()):
-        return _list(args, desk)
-    Session(desk, _filter(args), author(args)).run()
+        return _list(args, service)
+    Session(service, _filter(args), author(args)).run()
     return 0
 
 
-def _list(args: argparse.Namespace, desk: Desk) -> int:
+def _list(args: argparse.Namespace, service: ReviewService) -> int:
     limit = getattr(args, "limit", 50)
-    words = list(islice(desk.every_waiting(_filter(args), min(limit, 500)), limit))
+    words = list(islice(service.every_waiting(_filter(args), min(limit, 500)), limit))
     if "json" in args:
         terminal.print_json({"words": words})
     elif not words:
@@ -89,22 +89,24 @@ def _cells(word: WaitingWord) -> tuple[object, ...]:
     return word.word, word.lang, *counts, f"{word.capitalized:.0%}", suggestions
 
 
-def _mark(args: argparse.Namespace, desk: Desk) -> int:
-    languages = desk.queue.languages()
+def _mark(args: argparse.Namespace, service: ReviewService) -> int:
+    languages = service.queue.languages()
     if "queue_lang" in args:
         languages = [standard_tag(args.queue_lang, languages)]
     entries = []
     for word in args.words:
         possible = [checked(Entry(lang, word, Decision(args.action))) for lang in languages]
-        queued = [entry for entry in possible if desk.queue.row(entry.lang, entry.word)]
+        queued = [entry for entry in possible if service.queue.row(entry.lang, entry.word)]
         if not queued:
             raise OptionError(f"{word!r} is not in the queue; `unslang dictionary set` decides any word")
         entries += queued
     undecided = {(entry.lang, entry.word): 0 for entry in entries}
-    return terminal.report(desk.decisions.decide(entries, author(args), expected=undecided), desk.decisions)
+    return terminal.report(
+        service.decisions.decide(entries, author(args), expected=undecided), service.decisions
+    )
 
 
-def _clear(args: argparse.Namespace, desk: Desk) -> int:
-    desk.queue.clear()
+def _clear(args: argparse.Namespace, service: ReviewService) -> int:
+    service.queue.clear()
     print("The queue is empty.")
     return 0

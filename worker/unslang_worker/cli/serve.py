@@ -10,9 +10,9 @@ import sys
 import uvicorn
 
 from unslang.errors import OptionError
-from unslang_worker.dictionary.decisions import open_decisions
-from unslang_worker.dictionary.desk import Desk
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.review.decisions import open_decisions
+from unslang_worker.review.service import ReviewService
 from unslang_worker.settings import add_flags, load
 from unslang_worker.text_settings import TextSettings
 from unslang_worker.web.app import create_app
@@ -32,10 +32,10 @@ def run(args: argparse.Namespace) -> int:
     # Uvicorn finishes its requests and then raises the signal again, which would make the status 143.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with bind(web) as listener, open_decisions(load(DictionarySettings, args)) as decisions:
-        desk = Desk(decisions, text)
-        desk.warm_up()
+        service = ReviewService(decisions, text)
+        service.warm_up()
         config = uvicorn.Config(
-            create_app(desk, web),
+            create_app(service, web),
             http="h11",  # Unlike httptools, it limits the size of a request's headers.
             ws="none",
             lifespan="off",

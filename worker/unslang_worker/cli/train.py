@@ -15,7 +15,7 @@ from unslang.pack.lexicon import Form, Label
 from unslang.pack.storage import SHIPPED, load_pack, save_pack, shipped_languages
 from unslang.training.recipe import Recipe, read_recipe
 from unslang_worker.cli.outputs import refuse_overwriting
-from unslang_worker.files.entries import read_entries, to_dictionary
+from unslang_worker.dictionary.entry_files import read_dictionary
 
 _SOURCES = {
     "corpus": "labelled posts: .norm files, or sentence pairs (raw, tab, rewritten)",
@@ -98,7 +98,7 @@ def _recipe(args: argparse.Namespace, base_lang: str | None) -> Recipe:
 
 
 def _decided(paths: list[str], lang: str) -> dict[str, Form]:
-    own = to_dictionary(entry for path in paths for entry in read_entries(path)).entries
+    own = read_dictionary(paths).for_packs((lang,)).entries
     decisions = {**own.get(ANY_LANGUAGE, {}), **own.get(lang, {})}
     return {word: _form(decision) for word, decision in decisions.items()}
 

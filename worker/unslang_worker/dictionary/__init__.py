@@ -1,1 +1,1 @@
-"""The operator's decisions: their store, their cache in Redis, and the queue of words that await one."""
+"""The operator's decisions: their files, their store, their cache in Redis, and a worker's live copy."""

@@ -51,7 +51,7 @@ class Step(Struct):
     revisions: list[Revision]
 
 
-class Glance(Struct, frozen=True):
+class Summary(Struct, frozen=True):
     """The head, if it can be read, and how many fields the hash has: 0 in an empty Redis."""
 
     head: Head | None
@@ -65,16 +65,16 @@ class Glance(Struct, frozen=True):
 class Content(Struct):
     """Everything in the hash. `bad` has the language and word of each entry that can't be read."""
 
-    glance: Glance
+    summary: Summary
     revisions: list[Revision]
     bad: list[tuple[str, str]]
 
     @property
     def head(self) -> Head | None:
-        return self.glance.head
+        return self.summary.head
 
     def damage(self) -> str | None:
-        if self.glance.whole and not self.bad:
+        if self.summary.whole and not self.bad:
             return None
         what = f"has {len(self.bad)} bad entries" if self.bad and self.head else "is damaged"
         return f"the dictionary in Redis {what}; `unslang dictionary sync` mends it"
@@ -82,7 +82,7 @@ class Content(Struct):
 
 _decode_value = msgspec.json.Decoder(_Value).decode
 _UNREADABLE = (msgspec.DecodeError, ValueError, RecursionError)
-_NOT_A_HASH = Glance(None, 1)
+_NOT_A_HASH = Summary(None, 1)
 
 
 class Cache:
@@ -92,7 +92,7 @@ class Cache:
         self._connection = connection
         self._key = connection.key("dictionary")
 
-    def glance(self) -> Glance:
+    def summary(self) -> Summary:
         with self._connection.guarded() as client:
             # A full Redis refuses even a transaction that only reads. Every write changes the head,
             # so the same head twice shows that none came between.
@@ -105,15 +105,15 @@ class Cache:
                         raise
                     return _NOT_A_HASH
                 if head == head_after:
-                    return Glance(_read_head(head), fields)
+                    return Summary(_read_head(head), fields)
 
     def read(self) -> Content:
-        if self.glance() is _NOT_A_HASH:
+        if self.summary() is _NOT_A_HASH:
             return Content(_NOT_A_HASH, [], [])
         with self._connection.guarded() as client:
             fields = client.hgetall(self._key)
         size = len(fields)
-        content = Content(Glance(_read_head(fields.pop(_HEAD, None)), size), [], [])
+        content = Content(Summary(_read_head(fields.pop(_HEAD, None)), size), [], [])
         for field, encoded in fields.items():
             lang, _, word = field.decode(errors="replace").partition("\t")
             try:
@@ -137,7 +137,14 @@ class Cache:
         return step if all(_usable(revision.decision) for revision in step.revisions) else None
 
     def write(
-        self, seen: Glance, version: int, stamp: str, size: int, revisions: Sequence[Revision], *, whole: bool
+        self,
+        seen: Summary,
+        version: int,
+        stamp: str,
+        size: int,
+        revisions: Sequence[Revision],
+        *,
+        whole: bool,
     ) -> bool:
         """Add `revisions`, or make them the `whole` content. False if Redis is no longer as `seen`."""
         head = Head(FORMAT, version, stamp, size, secrets.token_hex(4))
@@ -145,7 +152,7 @@ class Cache:
         with self._connection.guarded() as client, client.pipeline() as transaction:
             try:
                 transaction.watch(self._key)
-                if self.glance() != seen:
+                if self.summary() != seen:
                     return False
                 transaction.multi()
                 if whole:

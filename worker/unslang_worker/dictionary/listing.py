@@ -10,7 +10,7 @@ from unslang.dictionary import Action, fold
 from unslang_worker.dictionary.entries import Revision, decision_for
 from unslang_worker.dictionary.store import Store
 
-Source = Literal["all", "own", "shipped"]
+Origin = Literal["all", "own", "shipped"]
 
 
 class Listed(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -43,7 +43,7 @@ class Catalogue:
         self,
         *,
         lang: str | None = None,
-        source: Source = "all",
+        origin: Origin = "all",
         action: Action | None = None,
         search: str = "",
         after: str = "",
@@ -51,11 +51,11 @@ class Catalogue:
     ) -> Listing:
         """Entries by word, except that the very word searched for comes first."""
         search, (word, _, after_lang) = fold(search), after.partition("\t")
-        found = [] if source == "own" else self._find_fixed(lang, action, search)
+        found = [] if origin == "own" else self._find_fixed(lang, action, search)
         total = len(found)
         exact = [entry for entry in found if entry.word == search]
         rest = [entry for entry in found if (entry.word, entry.lang) > (word, after_lang)]
-        if source != "shipped":
+        if origin != "shipped":
             languages = self._store.dictionary().entries
             own, own_total = self._store.find(
                 lang=lang,

@@ -8,7 +8,7 @@ from typing import Self
 from msgspec import Struct
 
 from unslang import Dictionary
-from unslang_worker.dictionary.cache import Cache, Glance, Head
+from unslang_worker.dictionary.cache import Cache, Head, Summary
 from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
 from unslang_worker.dictionary.entries import Revision, updated
 from unslang_worker.dictionary.settings import DictionarySettings
@@ -43,7 +43,7 @@ class LiveDictionary:
         self._cache = Cache(self._connection)
         self._wait_for_dictionary = settings.wait_for_dictionary
         self._stamp: str | None = None
-        self._seen: Glance | None = None
+        self._seen: Summary | None = None
         self._bad_entries = 0
         self._flaw: str | None = None
         self._problem: str | None = None
@@ -99,25 +99,25 @@ class LiveDictionary:
 
     def _poll(self) -> str | None:
         """Catch up with Redis, and say what keeps us from it."""
-        glance = self._cache.glance()
+        summary = self._cache.summary()
         self._redis_up = True
-        if glance == self._seen:
+        if summary == self._seen:
             return self._flaw
-        if problem := self._refusal(glance):
+        if problem := self._refusal(summary):
             return problem
-        if glance.head is None or (glance.whole and not self._flaw and self._follow_steps(glance.head)):
-            self._seen = glance
+        if summary.head is None or (summary.whole and not self._flaw and self._follow_steps(summary.head)):
+            self._seen = summary
             return None
         return self._load()
 
-    def _refusal(self, glance: Glance) -> str | None:
-        if glance.head is None and glance.fields:
+    def _refusal(self, summary: Summary) -> str | None:
+        if summary.head is None and summary.fields:
             return "the dictionary in Redis is damaged; `unslang dictionary sync` mends it"
-        if glance.head is None and (self._stamp or self._wait_for_dictionary):
+        if summary.head is None and (self._stamp or self._wait_for_dictionary):
             return "Redis holds no dictionary; `unslang serve` or `unslang dictionary sync` fills it"
-        if glance.head and glance.head.version < self.dictionary.version:
+        if summary.head and summary.head.version < self.dictionary.version:
             return (
-                f"Redis holds the older version {glance.head.version}; `unslang dictionary sync` updates it"
+                f"Redis holds the older version {summary.head.version}; `unslang dictionary sync` updates it"
             )
         return None
 
@@ -136,9 +136,9 @@ class LiveDictionary:
 
     def _load(self) -> str | None:
         content = self._cache.read()
-        if content.head is None or self._refusal(content.glance):
-            return self._refusal(content.glance) or "Redis was emptied while the dictionary was being read"
-        self._bad_entries = len(content.bad) + max(0, content.head.size + 1 - content.glance.fields)
+        if content.head is None or self._refusal(content.summary):
+            return self._refusal(content.summary) or "Redis was emptied while the dictionary was being read"
+        self._bad_entries = len(content.bad) + max(0, content.head.size + 1 - content.summary.fields)
         self._flaw = content.damage()
         # Removals are listed too, so this drops what was removed and keeps what damage hides.
         loaded = updated(self.dictionary, content.revisions, content.head.version)
@@ -146,7 +146,7 @@ class LiveDictionary:
             self._flaw = _ANOTHER_STORE
         else:
             self.dictionary, self._stamp = loaded, content.head.stamp
-        self._seen = content.glance
+        self._seen = content.summary
         return self._flaw
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from unslang_worker.dictionary.cache import Cache, Glance
+from unslang_worker.dictionary.cache import Cache, Summary
 from unslang_worker.dictionary.connection import RedisUnavailableError
 from unslang_worker.dictionary.entries import Revision
 from unslang_worker.dictionary.store import Store
@@ -35,29 +35,29 @@ def _attempt(
     store: Store, cache: Cache, before_write: _BeforeWrite, verify: bool, publish_empty: bool
 ) -> int | None:
     """None if another process wrote to Redis meanwhile."""
-    glance = cache.glance()
-    sound = glance.whole
-    if verify or not _is_ours(store, glance):
+    summary = cache.summary()
+    sound = summary.whole
+    if verify or not _is_ours(store, summary):
         content = cache.read()
-        glance, sound = content.glance, not content.damage()
-        if not _is_ours(store, glance):
-            stamp = glance.head.stamp if glance.head and sound else None
-            store.merge(content.revisions, glance.head.version if glance.head else 0, stamp)
+        summary, sound = content.summary, not content.damage()
+        if not _is_ours(store, summary):
+            stamp = summary.head.stamp if summary.head and sound else None
+            store.merge(content.revisions, summary.head.version if summary.head else 0, stamp)
             sound = sound and store.head()[1] == stamp
-        elif verify and glance.head and sound:
-            sound = _agrees(store, glance.head.version, content.revisions)
-    published = glance.head.version if glance.head else 0
-    if sound and store.head()[0] == published and (glance.head or not publish_empty):
+        elif verify and summary.head and sound:
+            sound = _agrees(store, summary.head.version, content.revisions)
+    published = summary.head.version if summary.head else 0
+    if sound and store.head()[0] == published and (summary.head or not publish_empty):
         return published
     since = published if sound else 0
     state = store.state(since)
     before_write(state.revisions)  # First, so that if we die between the two, the next attempt repeats both.
-    written = cache.write(glance, state.version, state.stamp, state.size, state.revisions, whole=not since)
+    written = cache.write(summary, state.version, state.stamp, state.size, state.revisions, whole=not since)
     return state.version if written else None
 
 
-def _is_ours(store: Store, glance: Glance) -> bool:
-    return store.has_been(glance.head.version, glance.head.stamp) if glance.head else not glance.fields
+def _is_ours(store: Store, summary: Summary) -> bool:
+    return store.has_been(summary.head.version, summary.head.stamp) if summary.head else not summary.fields
 
 
 def _agrees(store: Store, version: int, revisions: Sequence[Revision]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from unslang import Result
-from unslang_worker.files.spreadsheets import column_key, defuse_formulas
+from unslang_worker.spreadsheets import column_key, defuse_formulas
 
 ADDED_COLUMNS = ("normalized", "lang", "unknown")
 

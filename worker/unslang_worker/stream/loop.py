@@ -30,8 +30,8 @@ from unslang_worker.stream.threads import in_background
 from unslang_worker.stream.topics import describe_topics, why_unfit_for_letters
 
 if TYPE_CHECKING:
-    from unslang_worker.dictionary.feeder import QueueFeeder
     from unslang_worker.dictionary.live import LiveDictionary
+    from unslang_worker.review.feeder import QueueFeeder
 
 log = logging.getLogger(__name__)
 

@@ -70,8 +70,8 @@ def _run(
     _load_packs(pipeline.normalizer)
     live = feeder = None
     if dictionary.redis_url:
-        from unslang_worker.dictionary.feeder import QueueFeeder
         from unslang_worker.dictionary.live import LiveDictionary
+        from unslang_worker.review.feeder import QueueFeeder
 
         live = parts.enter_context(LiveDictionary(dictionary))
         feeder = parts.enter_context(QueueFeeder(dictionary))

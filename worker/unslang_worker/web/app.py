@@ -12,8 +12,8 @@ from starlette.requests import ClientDisconnect
 
 from unslang.errors import OptionError, TextTooLongError, UnslangError
 from unslang_worker.dictionary.connection import NoRedisError
-from unslang_worker.dictionary.desk import Desk
 from unslang_worker.dictionary.store import ConflictError, NotFoundError
+from unslang_worker.review.service import ReviewService
 from unslang_worker.web import dictionary_routes, queue_routes, script_routes, text_routes
 from unslang_worker.web.exchange import failure, schemas
 from unslang_worker.web.guard import PROBES, Guard
@@ -27,10 +27,10 @@ _STATIC = Path(__file__).with_name("static")
 _STATUSES = {NotFoundError: 404, TextTooLongError: 413, NoRedisError: 503, OptionError: 422}
 
 
-def create_app(desk: Desk, settings: WebSettings) -> FastAPI:
+def create_app(service: ReviewService, settings: WebSettings) -> FastAPI:
     # FastAPI's documentation pages load their scripts from a CDN, so only /openapi.json is served.
     app = FastAPI(title="unslang", version=version("unslang"), docs_url=None, redoc_url=None)
-    app.state.desk, app.state.turns = desk, Turns()
+    app.state.service, app.state.turns = service, Turns()
     for router in ROUTERS:
         app.include_router(router, prefix="/v1")
     for path in PAGES:
@@ -51,7 +51,7 @@ async def _page(request: Request) -> Response:
 
 def _probe(request: Request) -> Response:
     """Redis is left out: without it, posts are still normalized and decisions still saved."""
-    request.app.state.desk.decisions.store.head()
+    request.app.state.service.decisions.store.head()
     return PlainTextResponse("ok\n")
 
 

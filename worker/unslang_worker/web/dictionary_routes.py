@@ -8,18 +8,18 @@ from msgspec import Meta, Struct
 from unslang import ANY_LANGUAGE, Decision
 from unslang.dictionary import Action, fold
 from unslang.errors import OptionError
-from unslang_worker.dictionary.desk import Desk, Preview
 from unslang_worker.dictionary.entries import MAX_WORD_LENGTH, Entry, Revision, checked
-from unslang_worker.dictionary.listing import Listing, Source
+from unslang_worker.dictionary.entry_files import parse_import, to_csv
+from unslang_worker.dictionary.listing import Listing, Origin
 from unslang_worker.dictionary.store import Change, ConflictError, Difference, NotFoundError
-from unslang_worker.dictionary.transfer import exported, imported
+from unslang_worker.review.service import Preview, ReviewService
 from unslang_worker.web.exchange import (
     MAX_BULK_BYTES,
     Author,
     Language,
     Limit,
     Search,
-    TheDesk,
+    Service,
     documented,
     failure,
     json_body,
@@ -78,9 +78,9 @@ class Outcome(Struct):
     published: bool
 
     @classmethod
-    def of(cls, change: Change, desk: Desk) -> Self:
-        warnings = desk.warnings([Entry(d.lang, d.word, d.after) for d in change.differences])
-        decisions = desk.decisions
+    def of(cls, change: Change, service: ReviewService) -> Self:
+        warnings = service.warnings([Entry(d.lang, d.word, d.after) for d in change.differences])
+        decisions = service.decisions
         published = bool(decisions.queue) and not decisions.problem and decisions.published >= change.version
         return cls(change.version, change.size, change.differences[:_SHOWN], warnings[:_SHOWN], published)
 
@@ -97,25 +97,25 @@ async def _upload(request: Request) -> bytes:
 
 @router.get("/dictionary", **documented(Listing))
 def list_entries(
-    desk: TheDesk,
+    service: Service,
     lang: Language,
-    origin: Source = "all",
+    origin: Origin = "all",
     action: Action | None = None,
     search: Search = "",
     after: str = "",
     limit: Limit = 50,
 ) -> Response:
     """Own and shipped entries together, by word."""
-    page = desk.catalogue.page(
-        lang=lang, source=origin, action=action, search=search, after=after, limit=limit
+    page = service.catalogue.page(
+        lang=lang, origin=origin, action=action, search=search, after=after, limit=limit
     )
     return reply(page)
 
 
 @router.get(_ENTRY, **documented(Revision))
-def get_entry(lang: str, word: str, desk: TheDesk) -> Response:
+def get_entry(lang: str, word: str, service: Service) -> Response:
     """One of your own entries. Its ETag is what `If-Match` takes."""
-    revision = _existing(desk, checked(Entry(lang, word, None)))
+    revision = _existing(service, checked(Entry(lang, word, None)))
     return reply(revision, headers=_etag(revision))
 
 
@@ -124,28 +124,28 @@ def put_entry(
     lang: str,
     word: str,
     body: Annotated[Verdict, json_body(Verdict)],
-    desk: TheDesk,
+    service: Service,
     author: Author,
     if_match: Precondition = None,
     if_none_match: Precondition = None,
 ) -> Response:
     """Decide a word or phrase. `If-Match` or `If-None-Match: *` guards against a colleague's change."""
     entry = checked(Entry(lang, word, Decision(body.action, body.to)))
-    return _write(desk, entry, body.author or author, '"0"' if if_none_match == "*" else if_match)
+    return _write(service, entry, body.author or author, '"0"' if if_none_match == "*" else if_match)
 
 
 @router.delete(_ENTRY, **documented(Outcome))
 def delete_entry(
-    lang: str, word: str, desk: TheDesk, author: Author, if_match: Precondition = None
+    lang: str, word: str, service: Service, author: Author, if_match: Precondition = None
 ) -> Response:
     """Take a decision away. The word returns to the queue, or to its shipped short form."""
     entry = checked(Entry(lang, word, None))
-    _existing(desk, entry)
-    return _write(desk, entry, author, if_match)
+    _existing(service, entry)
+    return _write(service, entry, author, if_match)
 
 
 @router.post("/decisions", **documented(Outcome, Proposals))
-def decide(body: Annotated[Proposals, json_body(Proposals)], desk: TheDesk, author: Author) -> Response:
+def decide(body: Annotated[Proposals, json_body(Proposals)], service: Service, author: Author) -> Response:
     """Decide several words as one change: all or none, and undone together."""
     entries = [proposal.entry() for proposal in body.decisions]
     expected = {
@@ -153,19 +153,19 @@ def decide(body: Annotated[Proposals, json_body(Proposals)], desk: TheDesk, auth
         for entry, proposal in zip(entries, body.decisions, strict=True)
         if proposal.version is not None
     }
-    return reply(Outcome.of(desk.decisions.decide(entries, author, expected=expected), desk))
+    return reply(Outcome.of(service.decisions.decide(entries, author, expected=expected), service))
 
 
 @router.post("/preview", **documented(Preview, Proposal))
-def preview(body: Annotated[Proposal, json_body(Proposal)], desk: TheDesk) -> Response:
+def preview(body: Annotated[Proposal, json_body(Proposal)], service: Service) -> Response:
     """What a decision would do to the queue's examples, and any warning against it. Changes nothing."""
-    return reply(desk.preview(body.entry()))
+    return reply(service.preview(body.entry()))
 
 
 @router.post("/import", responses=documented(Outcome)["responses"], openapi_extra={"requestBody": _CSV})
 def import_entries(
     data: Annotated[bytes, Depends(_upload)],
-    desk: TheDesk,
+    service: Service,
     author: Author,
     lang: str = ANY_LANGUAGE,
     terms: bool = False,
@@ -173,43 +173,43 @@ def import_entries(
     name: Annotated[str, Query(max_length=MAX_WORD_LENGTH)] = "the file",
 ) -> Response:
     """Add a CSV file's entries, all or none. With `terms`, each line is a term that must never change."""
-    entries = imported(data, name, lang=lang, terms=terms)
+    entries = parse_import(data, name, lang=lang, terms=terms)
     if dry_run:
-        return reply(Outcome.of(desk.decisions.store.decide(entries, author, dry_run=True), desk))
-    return reply(Outcome.of(desk.decisions.decide(entries, author, f"import of {name}"), desk))
+        return reply(Outcome.of(service.decisions.store.decide(entries, author, dry_run=True), service))
+    return reply(Outcome.of(service.decisions.decide(entries, author, f"import of {name}"), service))
 
 
 @router.get("/export", response_class=Response, responses={200: _CSV})
-def export_entries(desk: TheDesk) -> Response:
+def export_entries(service: Service) -> Response:
     """Your own entries as CSV."""
     headers = {"content-disposition": 'attachment; filename="dictionary.csv"'}
-    return Response(exported(desk.decisions.store.dictionary()), headers=headers, media_type="text/csv")
+    return Response(to_csv(service.decisions.store.dictionary()), headers=headers, media_type="text/csv")
 
 
 @router.get("/history", **documented(History))
 def history(
-    desk: TheDesk, word: str = "", before: Annotated[int, Query(ge=0, lt=2**53)] = 0, limit: Limit = 50
+    service: Service, word: str = "", before: Annotated[int, Query(ge=0, lt=2**53)] = 0, limit: Limit = 50
 ) -> Response:
     """Changes, newest first. `before` takes a version, for the next page."""
-    return reply(History(desk.decisions.store.history(before=before, word=fold(word), limit=limit)))
+    return reply(History(service.decisions.store.history(before=before, word=fold(word), limit=limit)))
 
 
 @router.post("/history/{version}/undo", **documented(Outcome))
-def undo(version: int, desk: TheDesk, author: Author) -> Response:
+def undo(version: int, service: Service, author: Author) -> Response:
     """Reverse one change, unless one of its words has changed again."""
-    return reply(Outcome.of(desk.decisions.undo(version, author), desk))
+    return reply(Outcome.of(service.decisions.undo(version, author), service))
 
 
 @router.post("/history/{version}/rollback", **documented(Outcome, Rollback))
 def roll_back(
-    version: int, body: Annotated[Rollback, json_body(Rollback)], desk: TheDesk, author: Author
+    version: int, body: Annotated[Rollback, json_body(Rollback)], service: Service, author: Author
 ) -> Response:
     """Make the entries what they were at `version`, as a new change."""
-    return reply(Outcome.of(desk.decisions.roll_back(version, author, body.latest), desk))
+    return reply(Outcome.of(service.decisions.roll_back(version, author, body.latest), service))
 
 
-def _existing(desk: Desk, entry: Entry) -> Revision:
-    revision = desk.decisions.store.get(entry.lang, entry.word)
+def _existing(service: ReviewService, entry: Entry) -> Revision:
+    revision = service.decisions.store.get(entry.lang, entry.word)
     if revision.decision is None:
         raise NotFoundError(f"you have no entry for {entry.word!r} in {entry.lang}")
     return revision
@@ -219,16 +219,16 @@ def _etag(revision: Revision) -> dict[str, str]:
     return {"etag": f'"{revision.version if revision.decision else 0}"'}
 
 
-def _write(desk: Desk, entry: Entry, author: str, if_match: str | None) -> Response:
-    key, store = (entry.lang, entry.word), desk.decisions.store
+def _write(service: ReviewService, entry: Entry, author: str, if_match: str | None) -> Response:
+    key, store = (entry.lang, entry.word), service.decisions.store
     try:
         expected = None if if_match is None else {key: _expected_version(if_match, store.get(*key))}
-        change = desk.decisions.decide([entry], author, expected=expected)
+        change = service.decisions.decide([entry], author, expected=expected)
     except ConflictError as error:
         return failure(412, str(error), error.current)
     now = store.get(*key)
     # If a colleague has written in this very instant, their version must not pass for ours.
-    return reply(Outcome.of(change, desk), headers=_etag(now) if now.version <= change.version else None)
+    return reply(Outcome.of(change, service), headers=_etag(now) if now.version <= change.version else None)
 
 
 def _expected_version(if_match: str, current: Revision) -> int:

@@ -11,8 +11,8 @@ from fastapi import Depends, HTTPException, Query, Request, Response
 from msgspec import Struct
 
 from unslang.errors import OptionError
-from unslang_worker.dictionary.desk import Desk
 from unslang_worker.dictionary.entries import MAX_WORD_LENGTH, Revision, language_tag
+from unslang_worker.review.service import ReviewService
 from unslang_worker.web.turns import STALL_SECONDS
 
 Body = TypeVar("Body")
@@ -101,9 +101,9 @@ def _content(kind: Any) -> dict[str, Any]:
     return {"content": {"application/json": {"schema": schema}}}
 
 
-async def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+async def _service(request: Request) -> ReviewService:
+    service: ReviewService = request.app.state.service
+    return service
 
 
 async def _author(request: Request) -> str:
@@ -114,7 +114,7 @@ async def _language(lang: str = "") -> str | None:
     return language_tag(lang) if lang else None
 
 
-TheDesk = Annotated[Desk, Depends(_desk)]
+Service = Annotated[ReviewService, Depends(_service)]
 Author = Annotated[str, Depends(_author)]
 Language = Annotated[str | None, Depends(_language)]
 Search = Annotated[str, Query(max_length=MAX_WORD_LENGTH)]

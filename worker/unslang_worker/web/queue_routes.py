@@ -6,9 +6,9 @@ from fastapi import APIRouter, Query, Response
 from msgspec import Struct
 
 from unslang_worker.dictionary.connection import RedisUnavailableError
-from unslang_worker.dictionary.desk import WaitingPage
-from unslang_worker.dictionary.queue import Case, QueueFilter, Sort
-from unslang_worker.web.exchange import Author, Language, Limit, Search, TheDesk, documented, reply
+from unslang_worker.review.queue import Case, QueueFilter, Sort
+from unslang_worker.review.service import WaitingPage
+from unslang_worker.web.exchange import Author, Language, Limit, Search, Service, documented, reply
 
 router = APIRouter(tags=["queue"])
 
@@ -27,7 +27,7 @@ class Status(Struct):
 
 @router.get("/queue", **documented(WaitingPage))
 def queue(
-    desk: TheDesk,
+    service: Service,
     lang: Language,
     sort: Sort = "posts",
     search: Search = "",
@@ -39,13 +39,13 @@ def queue(
 ) -> Response:
     """The words that wait for a decision. `new` keeps those first seen in the last day."""
     where = QueueFilter(sort=sort, lang=lang, search=search, min_posts=min_posts, case=case, new=new)
-    return reply(desk.waiting(where, start, limit))
+    return reply(service.waiting(where, start, limit))
 
 
 @router.get("/status", **documented(Status))
-def status(desk: TheDesk, author: Author) -> Response:
+def status(service: Service, author: Author) -> Response:
     """The dictionary's version, whether the workers can have it, and how many words wait."""
-    decisions = desk.decisions
+    decisions = service.decisions
     dictionary, problem, waiting = decisions.store.dictionary(), decisions.problem, None
     if decisions.queue and not problem:
         try:
@@ -54,4 +54,6 @@ def status(desk: TheDesk, author: Author) -> Response:
             problem = str(error)
     entries = sum(map(len, dictionary.entries.values()))
     published = decisions.published if decisions.queue else None
-    return reply(Status(dictionary.version, published, problem, entries, waiting, [*desk.languages], author))
+    return reply(
+        Status(dictionary.version, published, problem, entries, waiting, [*service.languages], author)
+    )

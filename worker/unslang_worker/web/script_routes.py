@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from unslang.gloss import Gloss, Glosser
 from unslang.transliteration import MAX_SPELLINGS, Transliterator, Word
 from unslang.transliteration.transliterator import rewrite
-from unslang_worker.web.exchange import TheDesk, documented, json_body, reply
+from unslang_worker.web.exchange import Service, documented, json_body, reply
 from unslang_worker.web.text_routes import MAX_EXPLAINED_LENGTH
 from unslang_worker.web.turns import in_turn
 
@@ -54,11 +54,11 @@ async def transliterate(body: Annotated[ToTransliterate, json_body(ToTranslitera
 
 
 @router.post("/gloss", **documented(Gloss, ToGloss))
-async def gloss(body: Annotated[ToGloss, json_body(ToGloss)], desk: TheDesk) -> Response:
+async def gloss(body: Annotated[ToGloss, json_body(ToGloss)], service: Service) -> Response:
     """Normalize a text with the dictionary as it is now, and translate it word by word."""
 
     def answer() -> Response:
-        result = desk.pipeline().normalizer.normalize(body.checked_text(), body.lang or "en")
+        result = service.pipeline().normalizer.normalize(body.checked_text(), body.lang or "en")
         return reply(_glosser(body.to).gloss_results([result])[0])
 
     return await in_turn(answer)

@@ -10,14 +10,14 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from msgspec import Raw, Struct
 
 from unslang import Explanation
-from unslang_worker.dictionary.desk import Desk
 from unslang_worker.messages import check_objects
 from unslang_worker.posts import UnusableMessage
 from unslang_worker.records import Record, encode_record
+from unslang_worker.review.service import ReviewService
 from unslang_worker.web.exchange import (
     MAX_BODY_BYTES,
     MAX_BULK_BYTES,
-    TheDesk,
+    Service,
     body_pieces,
     decode,
     documented,
@@ -77,29 +77,29 @@ async def _posts_in_turn(request: Request) -> AsyncIterator[list[bytes]]:
 
 
 @router.post("/normalize", **documented(Records, Posts))
-async def normalize(messages: Annotated[list[bytes], Depends(_posts_in_turn)], desk: TheDesk) -> Response:
+async def normalize(messages: Annotated[list[bytes], Depends(_posts_in_turn)], service: Service) -> Response:
     """Normalize posts with the dictionary as it is now. One unusable post refuses the whole request."""
     size = sum(map(len, messages))
     if size <= _QUICK_BYTES:
-        return Response(b"".join(_answer(desk, messages)), media_type="application/json")
+        return Response(b"".join(_answer(service, messages)), media_type="application/json")
     if size <= _WHOLE_ANSWER_BYTES:
-        answer = await in_turn(lambda: b"".join(_answer(desk, messages)))
+        answer = await in_turn(lambda: b"".join(_answer(service, messages)))
         return Response(answer, media_type="application/json")
-    return PartByPart(await in_turn(lambda: _answer(desk, messages)))
+    return PartByPart(await in_turn(lambda: _answer(service, messages)))
 
 
 @router.post("/explain", **documented(Explanation, Text))
-async def explain(body: Annotated[Text, json_body(Text)], desk: TheDesk) -> Response:
+async def explain(body: Annotated[Text, json_body(Text)], service: Service) -> Response:
     """Normalize one text, and say what became of each token and why."""
     if len(body.text) > MAX_EXPLAINED_LENGTH:
         raise HTTPException(413, f"only texts of up to {MAX_EXPLAINED_LENGTH:,} characters are explained")
-    return await in_turn(lambda: reply(desk.pipeline().normalizer.explain(body.text, body.lang)))
+    return await in_turn(lambda: reply(service.pipeline().normalizer.explain(body.text, body.lang)))
 
 
-def _answer(desk: Desk, messages: list[bytes]) -> Iterator[bytes]:
+def _answer(service: ReviewService, messages: list[bytes]) -> Iterator[bytes]:
     """Refuses unusable posts at once, and normalizes as the answer's parts are asked for."""
     # A copy keeps its dictionary to the end, whatever is decided meanwhile.
-    pipeline = copy(desk.pipeline())
+    pipeline = copy(service.pipeline())
     batch = pipeline.read(messages, lambda index: str(index + 1), MAX_POSTS + 1)
     if batch.rejections:
         first = batch.rejections[0]

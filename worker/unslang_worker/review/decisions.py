@@ -12,10 +12,10 @@ from unslang.errors import UnslangError
 from unslang_worker.dictionary.cache import Cache
 from unslang_worker.dictionary.connection import RedisRefusalError
 from unslang_worker.dictionary.entries import Entry, Revision, decision_for
-from unslang_worker.dictionary.queue import ReviewQueue
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.dictionary.store import Change, Key, Store
 from unslang_worker.dictionary.sync import synchronize
+from unslang_worker.review.queue import ReviewQueue
 
 log = logging.getLogger(__name__)
 

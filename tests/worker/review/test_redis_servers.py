@@ -24,10 +24,10 @@ from tests.worker.dictionary.support import (
 from unslang_worker.dictionary import connection
 from unslang_worker.dictionary.cache import check_redis
 from unslang_worker.dictionary.connection import RedisUnavailableError
-from unslang_worker.dictionary.decisions import open_decisions
-from unslang_worker.dictionary.feeder import QueueFeeder
 from unslang_worker.dictionary.live import LiveDictionary
-from unslang_worker.dictionary.queue import ReviewQueue
+from unslang_worker.review.decisions import open_decisions
+from unslang_worker.review.feeder import QueueFeeder
+from unslang_worker.review.queue import ReviewQueue
 
 
 @pytest.fixture

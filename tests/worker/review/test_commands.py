@@ -12,11 +12,11 @@ import pytest
 from tests.worker.dictionary.support import clean_environment, eventually, flags, own_redis, sightings
 from unslang import Decision
 from unslang_worker.cli.main import main
-from unslang_worker.dictionary import desk
-from unslang_worker.dictionary.decisions import open_decisions
 from unslang_worker.dictionary.live import LiveDictionary
-from unslang_worker.dictionary.queue import ReviewQueue
 from unslang_worker.pipeline import Pipeline
+from unslang_worker.review import service
+from unslang_worker.review.decisions import open_decisions
+from unslang_worker.review.queue import ReviewQueue
 from unslang_worker.text_settings import TextSettings
 
 
@@ -24,7 +24,7 @@ from unslang_worker.text_settings import TextSettings
 def unslang(settings, capfd, monkeypatch, normalizer):
     for name in os.environ.keys() - clean_environment().keys():
         monkeypatch.delenv(name)
-    monkeypatch.setattr(desk, "Pipeline", lambda text, **_: Pipeline(text, normalizer=normalizer))
+    monkeypatch.setattr(service, "Pipeline", lambda text, **_: Pipeline(text, normalizer=normalizer))
 
     def run(*arguments, status=0, settings=settings):
         assert main([*map(str, arguments), *flags(settings)]) == status

@@ -8,12 +8,12 @@ from msgspec import Struct, structs
 from unslang import ANY_LANGUAGE, Dictionary, Normalizer, Result, Suggestion
 from unslang.dictionary import entry_language
 from unslang_worker.dictionary.connection import NoRedisError, RedisUnavailableError
-from unslang_worker.dictionary.decisions import Decisions
 from unslang_worker.dictionary.entries import Entry, checked, decision_for, describe, updated
-from unslang_worker.dictionary.examples import occurrences
 from unslang_worker.dictionary.listing import Catalogue
-from unslang_worker.dictionary.queue import QueueFilter, QueueRow, ReviewQueue
 from unslang_worker.pipeline import Pipeline
+from unslang_worker.review.decisions import Decisions
+from unslang_worker.review.examples import occurrences
+from unslang_worker.review.queue import QueueFilter, QueueRow, ReviewQueue
 from unslang_worker.text_settings import TextSettings
 
 MAX_SUGGESTIONS = 5
@@ -51,7 +51,7 @@ class Preview(Struct, frozen=True):
     """The version of the entry that the decision would replace; 0 if there is none."""
 
 
-class Desk:
+class ReviewService:
     """Safe to share between threads."""
 
     def __init__(

@@ -14,12 +14,12 @@ from tests.worker.dictionary.support import (
     sightings,
 )
 from unslang import Decision
-from unslang_worker.dictionary import feeder as feeder_module
 from unslang_worker.dictionary.connection import RedisUnavailableError
 from unslang_worker.dictionary.entries import Entry
-from unslang_worker.dictionary.examples import MAX_EXAMPLE_LENGTH, occurrences
-from unslang_worker.dictionary.feeder import QueueFeeder
-from unslang_worker.dictionary.queue import QueueFilter, ReviewQueue
+from unslang_worker.review import feeder as feeder_module
+from unslang_worker.review.examples import MAX_EXAMPLE_LENGTH, occurrences
+from unslang_worker.review.feeder import QueueFeeder
+from unslang_worker.review.queue import QueueFilter, ReviewQueue
 
 DAY = 86_400
 

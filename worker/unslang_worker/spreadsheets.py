@@ -2,22 +2,13 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 
 DELIMITERS = ",;\t|"
 HEADER_SEARCH_LINES = 20
 
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
 _CALL = re.compile(r"\w\(")
-
-
-class Header(NamedTuple):
-    """A table's header row, and the number of lines above it."""
-
-    skipped: int
-    delimiter: str
-    names: list[str]
 
 
 def column_key(name: str) -> str:
@@ -31,16 +22,6 @@ def split_line(line: str, delimiter: str) -> list[str]:
         return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
         return []
-
-
-def find_header(lines: Sequence[str], fits: Callable[[list[str]], bool]) -> Header | None:
-    """The first line whose column keys `fits` accepts, under any delimiter. Titles may come before it."""
-    for skipped, line in enumerate(lines[:HEADER_SEARCH_LINES]):
-        for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
-            names = split_line(line, delimiter)
-            if fits([column_key(name) for name in names]):
-                return Header(skipped, delimiter, names)
-    return None
 
 
 def escape_formula(cell: str) -> str:

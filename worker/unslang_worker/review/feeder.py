@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from unslang import Result
 from unslang_worker.dictionary.connection import RedisUnavailableError
-from unslang_worker.dictionary.queue import ReviewQueue
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.posts import Post
+from unslang_worker.review.queue import ReviewQueue
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from typing import Any
 from unslang import ANY_LANGUAGE, Decision, Dictionary
 from unslang.errors import OptionError
 from unslang_worker.dictionary.entries import ACTIONS, Entry, checked, updated
-from unslang_worker.files.spreadsheets import column_key, escape_formula, split_line, unescape_formula
+from unslang_worker.spreadsheets import column_key, escape_formula, split_line, unescape_formula
 
 COLUMNS = ["lang", "word", "action", "to"]
 MAX_IMPORTED_LINES = 500_000
@@ -30,11 +30,10 @@ _Row = tuple[int, list[str]]
 """A line's number, and the cells of the row that starts there."""
 
 
-def read_entries(path: str | Path, *, terms: bool = False) -> list[Entry]:
-    return parse_entries(Path(path).read_bytes(), str(path), terms=terms)
-
-
-def to_dictionary(entries: Iterable[Entry]) -> Dictionary:
+def read_dictionary(paths: Iterable[str], term_paths: Iterable[str] = ()) -> Dictionary:
+    """The entries of these files. A later file overrules an earlier one, and a dictionary a list of terms."""
+    entries = [e for path in term_paths for e in parse_entries(Path(path).read_bytes(), path, terms=True)]
+    entries += [e for path in paths for e in parse_entries(Path(path).read_bytes(), path)]
     return updated(Dictionary(), entries, 0)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.worker.dictionary.support import counts, crowd, examples, result, sightings
-from unslang_worker.dictionary.examples import digest, sighting
-from unslang_worker.dictionary.queue import QueueFilter
+from unslang_worker.review.examples import digest, sighting
+from unslang_worker.review.queue import QueueFilter
 
 KEYS = (
     "meta rows by-posts by-growth by-worth seen seen-before examples examples-before sources sources-before"

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from unslang import Result
 from unslang_worker.dictionary.entries import MAX_WORD_LENGTH
-from unslang_worker.dictionary.masking import doubts_masked, entities_masked
+from unslang_worker.review.masking import doubts_masked, entities_masked
 
 MAX_EXAMPLE_LENGTH = 280
 MAX_WORDS_A_POST = 200

@@ -10,13 +10,13 @@ import tty
 from unslang import Decision
 from unslang.dictionary import Action
 from unslang.errors import OptionError
-from unslang_worker.dictionary.desk import Desk, WaitingWord
 from unslang_worker.dictionary.entries import Entry
-from unslang_worker.dictionary.examples import occurrences
-from unslang_worker.dictionary.queue import QueueFilter
 from unslang_worker.dictionary.store import Change, ConflictError
-from unslang_worker.dictionary.terminal import ask, save_anyway, show_difference, warn
 from unslang_worker.printing import printable
+from unslang_worker.review.examples import occurrences
+from unslang_worker.review.queue import QueueFilter
+from unslang_worker.review.service import ReviewService, WaitingWord
+from unslang_worker.review.terminal import ask, save_anyway, show_difference, warn
 
 _ACTIONS: dict[str, Action] = {"w": "word", "n": "name", "i": "ignore"}
 _KEYS = "1-5 accept  r replace  w word  n name  i ignore  s skip  u undo  q quit"
@@ -26,8 +26,8 @@ _PAGE = 10
 class Session:
     """Shows one word at a time. Each decision is saved before the next word appears."""
 
-    def __init__(self, desk: Desk, where: QueueFilter, author: str) -> None:
-        self._desk = desk
+    def __init__(self, service: ReviewService, where: QueueFilter, author: str) -> None:
+        self._service = service
         self._where = where
         self._author = author
         self._skipped: set[tuple[str, str]] = set()
@@ -51,10 +51,12 @@ class Session:
                 word = None
             word = word or self._next()
         decided = sum(version is not None for _, version in self._done)
-        print(f"\n{decided} decided, {len(self._skipped)} skipped, {self._desk.queue.size()[0]:,} waiting.")
+        print(
+            f"\n{decided} decided, {len(self._skipped)} skipped, {self._service.queue.size()[0]:,} waiting."
+        )
 
     def _next(self) -> WaitingWord | None:
-        words = self._desk.every_waiting(self._where, _PAGE)
+        words = self._service.every_waiting(self._where, _PAGE)
         return next((word for word in words if (word.lang, word.word) not in self._skipped), None)
 
     def _act(self, word: WaitingWord | None, key: str) -> WaitingWord | None:
@@ -68,7 +70,7 @@ class Session:
         entry = self._entry(word, key)
         if entry is None:
             return word
-        change = self._desk.decisions.decide([entry], self._author, expected={(word.lang, word.word): 0})
+        change = self._service.decisions.decide([entry], self._author, expected={(word.lang, word.word): 0})
         self._done.append((word, change.version))
         self._report(change)
         return None
@@ -80,7 +82,7 @@ class Session:
         if not to:
             return None
         entry = Entry(word.lang, word.word, Decision("replace", to))
-        preview = self._desk.preview(entry)
+        preview = self._service.preview(entry)
         for effect in preview.effects[:2]:
             print(f"  + {printable(effect.after.normalized)}")
         for message in (*preview.warnings, *preview.notes):
@@ -94,14 +96,14 @@ class Session:
         if version is None:
             self._skipped.discard((word.lang, word.word))
         else:
-            self._report(self._desk.decisions.undo(version, self._author))
+            self._report(self._service.decisions.undo(version, self._author))
         return word
 
     def _report(self, change: Change) -> None:
         for difference in change.differences:
             print(f"Saved: {show_difference(difference)}")
-        if self._desk.decisions.problem:
-            warn(f"The workers don't have it yet: {self._desk.decisions.problem}.")
+        if self._service.decisions.problem:
+            warn(f"The workers don't have it yet: {self._service.decisions.problem}.")
 
 
 def _keys_for(word: WaitingWord | None) -> str:
