@@ -45,8 +45,6 @@ class Dictionary(Struct, frozen=True):
 
     entries: Mapping[str, Mapping[str, Decision]] = {}
     version: int = 0
-    packs: tuple[str, ...] = ()
-    """What `for_packs` was given."""
 
     @classmethod
     def of(
@@ -67,4 +65,4 @@ class Dictionary(Struct, frozen=True):
         for tag in sorted(languages, key=lambda tag: (tag == languages[tag], tag)):
             earlier = entries.get(languages[tag])
             entries[languages[tag]] = {**earlier, **self.entries[tag]} if earlier else self.entries[tag]
-        return type(self)(entries, self.version, packs)
+        return type(self)(entries, self.version)

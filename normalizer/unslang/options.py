@@ -1,7 +1,5 @@
 """The choices that change what a post becomes."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +8,6 @@ from unslang_filters import ENTITY_KINDS
 
 MAX_TEXT_LENGTH = 200_000
 """Code points in one post: eight times the longest that any large platform allows."""
-_TAG = re.compile("([a-z]{2,3})(-[a-z]{4})?(?:-[a-z]{2}|-[0-9]{3})?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,14 +44,3 @@ class Options:
                 raise OptionError(f"{kind!r} is not a kind of entity; choose from {', '.join(ENTITY_KINDS)}")
         if both := set(self.mask) & set(self.strip):
             raise OptionError(f"{', '.join(sorted(both))} can be masked or stripped, not both")
-
-
-def standard_tag(tag: str, packs: Sequence[str]) -> str:
-    """A language as results name it: `EN`, `en-US` and `en_US` are `en`, unless a pack has that name."""
-    folded = tag.strip().lower().replace("_", "-")
-    if own := next((name for name in packs if name.lower().replace("_", "-") == folded), None):
-        return own
-    if not (match := _TAG.fullmatch(folded)):
-        raise OptionError(f"{tag!r} is not a language tag; give one such as en, ms or kn-Latn")
-    # A pack knows its own script.
-    return match[1] if match[1] in packs else match[1] + (match[2] or "").title()

@@ -64,13 +64,13 @@ def test_an_entry_applies_however_its_language_is_written(tmp_path, tag):
 def test_a_region_joins_its_language_unless_it_has_a_pack():
     nap, rest = Decision("replace", "nap"), Decision("replace", "rest")
     live = Dictionary({"en": {"zorp": nap}, "en-US": {"zorp": rest, "blorp": rest}, "en-GB": {"kip": nap}})
-    entries = combine(Dictionary().for_packs(("en", "en-GB")), live).entries
+    entries = combine(Dictionary(), live, ("en", "en-GB")).entries
     assert entries == {"en": {"zorp": nap, "blorp": rest}, "en-GB": {"kip": nap}}
 
 
 def test_a_damaged_tag_in_redis_stops_no_worker():
     live = Dictionary({"not a tag": {"zorp": Decision("word")}})
-    assert combine(Dictionary(), live).entries == live.entries
+    assert combine(Dictionary(), live, ("en",)).entries == live.entries
 
 
 def test_plain_text_has_no_fields_to_name():

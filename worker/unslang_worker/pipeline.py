@@ -79,7 +79,8 @@ class Pipeline:
     def use(self, live: Dictionary) -> None:
         """From the next batch on, apply these decisions as well as those of the settings' files."""
         if live is not self._live:
-            self.normalizer = self.normalizer.with_dictionary(combine(self._files, live))
+            both = combine(self._files, live, self.normalizer.languages)
+            self.normalizer = self.normalizer.with_dictionary(both)
             self._live = live
 
     def process(self, messages: Sequence[bytes | None], place: Callable[[int], str]) -> Batch:

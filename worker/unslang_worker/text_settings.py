@@ -77,14 +77,12 @@ class TextSettings:
 
 def build_normalizer(settings: TextSettings) -> Normalizer:
     """A normalizer with the settings' files as its dictionary. A later file overrules an earlier one."""
-    own = read_dictionary(settings.dictionary_files, settings.term_files)
-    normalizer = Normalizer(settings.options())
-    return normalizer.with_dictionary(own.for_packs(normalizer.languages))
+    return Normalizer(settings.options(), read_dictionary(settings.dictionary_files, settings.term_files))
 
 
-def combine(files: Dictionary, live: Dictionary) -> Dictionary:
+def combine(files: Dictionary, live: Dictionary, packs: tuple[str, ...]) -> Dictionary:
     """Both sets of decisions, under the live version. Where they differ, the live one holds."""
-    live = live.for_packs(files.packs)
+    files, live = files.for_packs(packs), live.for_packs(packs)
     everywhere = live.entries.get(ANY_LANGUAGE, {})
     entries = dict(live.entries)
     for lang, decisions in files.entries.items():

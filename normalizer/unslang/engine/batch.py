@@ -22,9 +22,10 @@ from unslang.engine.results import ResultBuilder
 from unslang.engine.vectorized.array_scan import Scanner
 from unslang.errors import OptionError, TextTooLongError
 from unslang.language import ENGLISH, LanguageIdentifier
-from unslang.options import MAX_TEXT_LENGTH, Options, standard_tag
+from unslang.options import MAX_TEXT_LENGTH, Options
 from unslang.pack.pack import Pack
 from unslang.pack.storage import load_pack, shipped_languages
+from unslang.tags import standard_tag
 from unslang_filters import Enchant, VocabularyError
 
 
@@ -102,5 +103,6 @@ class Engine:
         self._version = dictionary.version
         self._evidence = EvidenceCache(Meter(), self._identifier)
         self._scanner = Scanner(self._evidence)
+        dictionary = dictionary.for_packs(self.languages)
         self.planners = Planners(self._packs, dictionary, self._options, self._live, self._evidence)
         self.planners[self._first_lang]  # Loads its pack, so that the first post doesn't wait.

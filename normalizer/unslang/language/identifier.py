@@ -23,6 +23,7 @@ from unslang.language.model import (
     read_model,
 )
 from unslang.language.scripts import COUNTED, FIRST_LETTER, SCRIPT_LANGUAGES, count_words, language_of
+from unslang.tags import RENAMED
 
 ENGLISH, UNDECIDED = "en", "und"
 
@@ -41,7 +42,6 @@ _CLEAR_IN_ENGLISH, _CLEAR_IN_OTHERS = 2, 7
 """The points for each word that tell a language from one that the model lacks. English needs fewer, since
 every language is expected to borrow it."""
 
-_RENAMED = {"in": "id", "tl": "fil", "iw": "he", "zsm": "ms"}
 _TWINS = {"ms": "id", "id": "ms"}
 """Platforms tag both as Indonesian, and either one's pack serves the other better than none."""
 _MOST_HINTS_REMEMBERED = 1000
@@ -191,7 +191,7 @@ class LanguageIdentifier:
     def _read_hint(self, hint: str | None) -> str | None:
         """The allowed language that a platform's tag (`en-GB`, `in`, `qme`) stands for, if any."""
         subtags = (hint or "")[:35].strip().lower().replace("_", "-").split("-")
-        subtags[0] = _RENAMED.get(subtags[0], subtags[0])
+        subtags[0] = RENAMED.get(subtags[0], subtags[0])
         for length in range(len(subtags), 0, -1):
             if tag := self._tags.get("-".join(subtags[:length])):
                 options = (tag, f"{tag}-Latn", _TWINS.get(tag))

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import sys
 import time
 from pathlib import Path
@@ -13,6 +12,7 @@ from unslang.dictionary import ANY_LANGUAGE, Action, Decision
 from unslang.errors import OptionError
 from unslang.pack.lexicon import Form, Label
 from unslang.pack.storage import SHIPPED, load_pack, save_pack, shipped_languages
+from unslang.tags import parse_tag
 from unslang.training.recipe import Recipe, read_recipe
 from unslang_worker.cli.outputs import refuse_overwriting
 from unslang_worker.dictionary.entry_files import read_dictionary
@@ -87,9 +87,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _recipe(args: argparse.Namespace, base_lang: str | None) -> Recipe:
     recipe = read_recipe(args.recipe, args.data) if args.recipe else Recipe(lang=base_lang or "")
-    recipe.lang = args.lang or recipe.lang
-    if not re.fullmatch(r"[a-z]{2,8}(-[A-Za-z0-9]{2,8})*", recipe.lang):
+    if not (args.lang or recipe.lang):
         raise OptionError("give the pack's language as a tag: --lang de, or --lang pt-BR")
+    recipe.lang = parse_tag(args.lang or recipe.lang)
     if base_lang and base_lang != recipe.lang:
         raise OptionError(f"the pack to extend is for {base_lang}, not {recipe.lang}")
     for name in _SOURCES:

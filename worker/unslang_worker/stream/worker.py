@@ -17,7 +17,7 @@ from typing import NoReturn
 
 from unslang import Normalizer
 from unslang.errors import OptionError, UnslangError
-from unslang.options import standard_tag
+from unslang.tags import standard_tag
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.health import Health
 from unslang_worker.logs import configure_logging
