@@ -28,8 +28,8 @@ with atheris.instrument_imports(include=["unslang", "unslang_filters", "unslang_
     from unslang_worker.files.converters import make_converter
     from unslang_worker.files.formats import detect_format
     from unslang_worker.files.input_file import InputError, InputFile
-    from unslang_worker.pipeline import Pipeline
-    from unslang_worker.text_settings import TextSettings
+    from unslang_worker.pipeline.pipeline import Pipeline
+    from unslang_worker.pipeline.text_settings import TextSettings
 
 PIPELINES = [
     Pipeline(TextSettings()),

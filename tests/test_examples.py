@@ -9,8 +9,8 @@ import pytest
 from kafka import KafkaProducer
 
 from scripts.servers import create_topics
-from unslang_worker.pipeline import Pipeline
-from unslang_worker.text_settings import TextSettings
+from unslang_worker.pipeline.pipeline import Pipeline
+from unslang_worker.pipeline.text_settings import TextSettings
 
 CONSUMER = [sys.executable, Path(__file__).parents[1] / "examples" / "sentiment.py"]
 

@@ -11,8 +11,8 @@ import pytest
 from unslang.errors import OptionError
 from unslang_worker.cli.main import COMMANDS, main
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.settings import GROUPS, add_flags, load
-from unslang_worker.text_settings import TextSettings
 
 
 @pytest.fixture(autouse=True)

@@ -19,7 +19,7 @@ from unslang.errors import OptionError
 Group = TypeVar("Group")
 
 GROUPS = (
-    "unslang_worker.text_settings:TextSettings",
+    "unslang_worker.pipeline.text_settings:TextSettings",
     "unslang_worker.stream.settings:StreamSettings",
     "unslang_worker.dictionary.settings:DictionarySettings",
     "unslang_worker.web.settings:WebSettings",

@@ -112,7 +112,7 @@ def test_most_unseen_words_are_right_first_time(data, name):
 
 
 def test_the_worker_loads_none_of_the_papers_systems():
-    code = "import sys, unslang_worker.pipeline; print(*sys.modules)"
+    code = "import sys, unslang_worker.pipeline.pipeline; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "unslang.normalizer" in loaded.split()
     assert not {"unslang.transliteration", "unslang.gloss", "unslang.digest"} & set(loaded.split())

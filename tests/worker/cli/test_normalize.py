@@ -9,10 +9,10 @@ from typing import NamedTuple
 import pytest
 
 from unslang import MAX_TEXT_LENGTH
-from unslang_worker import pipeline
 from unslang_worker.cli import normalize as command
 from unslang_worker.cli.main import main
-from unslang_worker.posts import MAX_MESSAGE_BYTES
+from unslang_worker.pipeline import pipeline
+from unslang_worker.pipeline.posts import MAX_MESSAGE_BYTES
 
 POSTS = [{"id": "1380242611781386245", "text": "u r gr8"}, {"id": "2", "text": "thank you, café"}]
 EXPECTED = [("1380242611781386245", "you are great"), ("2", "thank you, café")]

@@ -13,11 +13,11 @@ from tests.worker.dictionary.support import clean_environment, eventually, flags
 from unslang import Decision
 from unslang_worker.cli.main import main
 from unslang_worker.dictionary.live import LiveDictionary
-from unslang_worker.pipeline import Pipeline
+from unslang_worker.pipeline.pipeline import Pipeline
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.review import service
 from unslang_worker.review.decisions import open_decisions
 from unslang_worker.review.queue import ReviewQueue
-from unslang_worker.text_settings import TextSettings
 
 
 @pytest.fixture

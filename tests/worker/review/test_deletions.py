@@ -3,7 +3,7 @@ from dataclasses import replace as with_settings
 import pytest
 
 from tests.worker.dictionary.support import counts, crowd, eventually, examples, own_redis, result, sightings
-from unslang_worker.posts import Post
+from unslang_worker.pipeline.posts import Post
 from unslang_worker.review import feeder as feeder_module
 from unslang_worker.review.feeder import QueueFeeder
 from unslang_worker.review.queue import ReviewQueue

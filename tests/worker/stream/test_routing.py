@@ -1,11 +1,11 @@
 import json
 
 from tests.worker.stream.harness import post
-from unslang_worker.pipeline import Pipeline
+from unslang_worker.pipeline.pipeline import Pipeline
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.stream.client import Message, Topic, size_of
 from unslang_worker.stream.routing import Router
 from unslang_worker.stream.settings import StreamSettings
-from unslang_worker.text_settings import TextSettings
 
 SETTINGS = StreamSettings()
 

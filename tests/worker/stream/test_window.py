@@ -6,7 +6,7 @@ import time
 import pytest
 
 from unslang_worker.cli.main import main
-from unslang_worker.records import encode_record, post_record
+from unslang_worker.pipeline.records import encode_record, post_record
 
 pytestmark = pytest.mark.servers
 

@@ -13,8 +13,8 @@ import pytest
 
 from tests.worker.stream.harness import fetch, header, post, samples, source_of, wait_for
 from unslang_worker.dictionary.settings import DictionarySettings
-from unslang_worker.metrics import REDIS, STREAM
 from unslang_worker.review.queue import QueueFilter, ReviewQueue
+from unslang_worker.stream.metrics import REDIS, STREAM
 
 pytestmark = pytest.mark.servers
 

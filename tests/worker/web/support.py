@@ -9,9 +9,9 @@ import uvicorn
 
 from tests.worker.dictionary.support import clean_environment, eventually, flags
 from unslang_worker.cli.serve import bind
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.review.decisions import open_decisions
 from unslang_worker.review.service import ReviewService
-from unslang_worker.text_settings import TextSettings
 from unslang_worker.web.app import create_app
 from unslang_worker.web.settings import WebSettings
 

@@ -15,13 +15,13 @@ from unslang_worker.dictionary.entry_files import parse_import, to_csv
 from unslang_worker.dictionary.listing import Origin
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.dictionary.store import NotFoundError
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.printing import printable
 from unslang_worker.review import terminal
 from unslang_worker.review.decisions import Decisions, open_decisions
 from unslang_worker.review.service import ReviewService
 from unslang_worker.review.terminal import add_command, author, positive, report, warn
 from unslang_worker.settings import load
-from unslang_worker.text_settings import TextSettings
 
 _SHOWN_WARNINGS = 10
 

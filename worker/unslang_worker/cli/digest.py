@@ -22,14 +22,14 @@ from unslang_worker.cli.garbage import collect_garbage_rarely
 from unslang_worker.cli.lines import EXIT_STATUS, add_input, input_format, open_input, report
 from unslang_worker.files.converters import make_converter
 from unslang_worker.files.summary import plural
-from unslang_worker.messages import MessageReader
-from unslang_worker.pipeline import Pipeline
-from unslang_worker.posts import Post, UnusableMessage, account_id
+from unslang_worker.pipeline.messages import MessageReader
+from unslang_worker.pipeline.pipeline import Pipeline
+from unslang_worker.pipeline.posts import Post, UnusableMessage, account_id
+from unslang_worker.pipeline.records import SCHEMA_VERSION, to_json
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.printing import printable
-from unslang_worker.records import SCHEMA_VERSION, to_json
 from unslang_worker.settings import add_flags, load
 from unslang_worker.stream.settings import StreamSettings
-from unslang_worker.text_settings import TextSettings
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 _SHOWN_TOPICS = 12

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from unslang import UnslangError
 from unslang_worker import settings
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.stream.settings import StreamSettings
-from unslang_worker.text_settings import TextSettings
 
 
 class Report:
@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from unslang_worker.pipeline import Pipeline
+    from unslang_worker.pipeline.pipeline import Pipeline
     from unslang_worker.stream.checks import check_kafka
 
     logging.basicConfig(level=logging.CRITICAL)

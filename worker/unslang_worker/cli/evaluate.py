@@ -10,9 +10,9 @@ from unslang.pack.storage import SHIPPED, read_manifest
 from unslang.training.corpora import read_corpus, read_pairs
 from unslang.training.evaluation import Report, word_errors_removed
 from unslang_worker.cli.outputs import refuse_overwriting
+from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer
 from unslang_worker.printing import printable
 from unslang_worker.settings import add_flags, load
-from unslang_worker.text_settings import TextSettings, build_normalizer
 
 _MEASURES = {
     "err": "ERR",

@@ -6,10 +6,10 @@ import sys
 from unslang import Explanation
 from unslang.errors import OptionError
 from unslang.explanation import TokenReport
+from unslang_worker.pipeline.records import to_json
+from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer
 from unslang_worker.printing import table
-from unslang_worker.records import to_json
 from unslang_worker.settings import add_flags, load
-from unslang_worker.text_settings import TextSettings, build_normalizer
 
 _LAYERS = {1: "1 entities", 2: "2 characters", 3: "3 vocabulary"}
 

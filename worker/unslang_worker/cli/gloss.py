@@ -6,9 +6,9 @@ from unslang.errors import OptionError
 from unslang.gloss import Glosser
 from unslang.transliteration import LANGUAGES, Transliterator
 from unslang_worker.cli.lines import EXIT_STATUS, add_input, convert_lines
-from unslang_worker.records import to_json
+from unslang_worker.pipeline.records import to_json
+from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer
 from unslang_worker.settings import add_flags, load
-from unslang_worker.text_settings import TextSettings, build_normalizer
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

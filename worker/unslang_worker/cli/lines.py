@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from unslang.errors import OptionError
-from unslang.pack import SHIPPED
+from unslang.pack.storage import SHIPPED
 from unslang_worker.cli.outputs import refuse_overwriting
 from unslang_worker.files.chunks import Problem, describe_problems, line_chunks
 from unslang_worker.files.converters import decode_lines
 from unslang_worker.files.formats import Format, detect_format
 from unslang_worker.files.input_file import InputFile
 from unslang_worker.files.writers import one_line_each
-from unslang_worker.text_settings import TextSettings
+from unslang_worker.pipeline.text_settings import TextSettings
 
 EXIT_STATUS = "Exit status: 0, or 1 if some lines were bad, or 2 if the run could not go on."
 

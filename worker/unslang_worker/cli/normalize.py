@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from typing import BinaryIO, get_args
 
 from unslang.errors import OptionError, UnslangError
-from unslang.pack import SHIPPED
+from unslang.pack.storage import SHIPPED
 from unslang_worker.cli.garbage import collect_garbage_rarely
 from unslang_worker.cli.lines import EXIT_STATUS, add_input, input_format, open_input
 from unslang_worker.cli.outputs import refuse_other_formats, refuse_overwriting
@@ -16,9 +16,9 @@ from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.files.converters import make_converter
 from unslang_worker.files.formats import Format, output_format
 from unslang_worker.files.job import Job
-from unslang_worker.pipeline import Part, Pipeline
+from unslang_worker.pipeline.pipeline import Part, Pipeline
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.settings import add_flags, load
-from unslang_worker.text_settings import TextSettings
 
 _FEED_TIMEOUT_SECONDS = 60.0
 

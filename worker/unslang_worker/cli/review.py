@@ -11,6 +11,7 @@ from unslang.tags import standard_tag
 from unslang_worker.dictionary.connection import NoRedisError
 from unslang_worker.dictionary.entries import Entry, checked, language_tag
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.review import terminal
 from unslang_worker.review.decisions import open_decisions
 from unslang_worker.review.queue import Case, QueueFilter, Sort
@@ -18,7 +19,6 @@ from unslang_worker.review.service import ReviewService, WaitingWord
 from unslang_worker.review.session import Session
 from unslang_worker.review.terminal import add_command, author, positive
 from unslang_worker.settings import load
-from unslang_worker.text_settings import TextSettings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,8 +7,8 @@ from typing import NoReturn
 
 from unslang_worker import settings
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.stream.settings import DEFAULT_METRICS_PORT, StreamSettings
-from unslang_worker.text_settings import TextSettings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,8 @@ def run(args: argparse.Namespace) -> int:
     stream = settings.load(StreamSettings, args)
     others = settings.load(TextSettings, args), settings.load(DictionarySettings, args)
 
-    from unslang_worker.logs import configure_logging
-    from unslang_worker.supervisor import supervise
+    from unslang_worker.stream.logs import configure_logging
+    from unslang_worker.stream.supervisor import supervise
 
     if stream.processes == 1:
         _work(stream, *others)

@@ -11,10 +11,10 @@ import uvicorn
 
 from unslang.errors import OptionError
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.review.decisions import open_decisions
 from unslang_worker.review.service import ReviewService
 from unslang_worker.settings import add_flags, load
-from unslang_worker.text_settings import TextSettings
 from unslang_worker.web.app import create_app
 from unslang_worker.web.guard import is_loopback
 from unslang_worker.web.settings import WebSettings

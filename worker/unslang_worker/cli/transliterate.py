@@ -12,7 +12,7 @@ from unslang.transliteration import model as models
 from unslang.transliteration.transliterator import check_limit, rewrite
 from unslang_worker.cli.lines import EXIT_STATUS, add_input, convert_lines
 from unslang_worker.cli.outputs import refuse_overwriting
-from unslang_worker.records import to_json
+from unslang_worker.pipeline.records import to_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

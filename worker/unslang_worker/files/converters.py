@@ -16,11 +16,11 @@ from unslang_worker.files.formats import Format
 from unslang_worker.files.input_file import InputError, InputFile
 from unslang_worker.files.tables import find_layout, table_chunks
 from unslang_worker.files.writers import TableWriter, join_lines, one_line_each
-from unslang_worker.messages import check_length, decode_text
-from unslang_worker.notices import means_deleted
-from unslang_worker.pipeline import Batch, Part, Pipeline
-from unslang_worker.posts import Deletion, Post, UnusableMessage
-from unslang_worker.records import encode_lines, to_json
+from unslang_worker.pipeline.messages import check_length, decode_text
+from unslang_worker.pipeline.notices import means_deleted
+from unslang_worker.pipeline.pipeline import Batch, Part, Pipeline
+from unslang_worker.pipeline.posts import Deletion, Post, UnusableMessage
+from unslang_worker.pipeline.records import encode_lines, to_json
 
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
 _NO_RESULT = Result("", "", "", [], [], [], 0, 0, "", 0)

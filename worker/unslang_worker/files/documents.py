@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from unslang_worker.files.chunks import Chunk, Problem
-from unslang_worker.posts import MAX_MESSAGE_BYTES, TOO_DEEP, TOO_LARGE
+from unslang_worker.pipeline.posts import MAX_MESSAGE_BYTES, TOO_DEEP, TOO_LARGE
 
 ARCHIVE_START = re.compile(r"\A\s*(?:window\.YTD|Grailbird\.data)\.[\w.]+ *=")
 """The files of a Twitter archive, such as tweets.js, are JSON after an assignment."""

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 
 from unslang import UnslangError
-from unslang_worker.posts import MAX_MESSAGE_BYTES
+from unslang_worker.pipeline.posts import MAX_MESSAGE_BYTES
 
 _PIECE_BYTES = 2**17
 _MAX_PIECE_BYTES = 2**20

@@ -12,7 +12,7 @@ from unslang_worker.files.chunks import Chunk, Problem, describe_problems
 from unslang_worker.files.converters import Converter
 from unslang_worker.files.input_file import InputFile
 from unslang_worker.files.summary import Summary, plural
-from unslang_worker.pipeline import Part
+from unslang_worker.pipeline.pipeline import Part
 
 LARGE_INPUT_BYTES = 10 * 2**20
 """Below this, what each further process spends on warming its own caches is not worth the time saved."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Self
 
-from unslang_worker.pipeline import Part
+from unslang_worker.pipeline.pipeline import Part
 
 _TOP_WORDS = 10
 _MAX_WORDS_KEPT = 100_000

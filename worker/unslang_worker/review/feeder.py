@@ -12,7 +12,7 @@ from msgspec import Struct
 from unslang import Result
 from unslang_worker.dictionary.connection import RedisUnavailableError
 from unslang_worker.dictionary.settings import DictionarySettings
-from unslang_worker.posts import Post
+from unslang_worker.pipeline.posts import Post
 from unslang_worker.review.queue import ReviewQueue
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ text. Here a doubt is enough: the patterns below catch what the filters leave.
 import re
 
 from unslang import Result
-from unslang_worker.platforms import unescape
+from unslang_worker.pipeline.platforms import unescape
 
 _MENTION, _LINK, _EMAIL = "@user", "http", "user@example.com"
 _PLACEHOLDERS = {"mention": _MENTION, "url": _LINK, "email": _EMAIL}

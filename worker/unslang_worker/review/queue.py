@@ -13,7 +13,7 @@ from unslang import Result
 from unslang.dictionary import fold
 from unslang_worker.dictionary.connection import Connection, RedisFullError, RedisUnavailableError
 from unslang_worker.dictionary.settings import DictionarySettings
-from unslang_worker.platforms import unescape
+from unslang_worker.pipeline.platforms import unescape
 from unslang_worker.review.examples import digest, sighting
 
 log = logging.getLogger(__name__)

@@ -10,11 +10,11 @@ from unslang.dictionary import entry_language
 from unslang_worker.dictionary.connection import NoRedisError, RedisUnavailableError
 from unslang_worker.dictionary.entries import Entry, checked, decision_for, describe, updated
 from unslang_worker.dictionary.listing import Catalogue
-from unslang_worker.pipeline import Pipeline
+from unslang_worker.pipeline.pipeline import Pipeline
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.review.decisions import Decisions
 from unslang_worker.review.examples import occurrences
 from unslang_worker.review.queue import QueueFilter, QueueRow, ReviewQueue
-from unslang_worker.text_settings import TextSettings
 
 MAX_SUGGESTIONS = 5
 _LONG_SHOT = 0.01

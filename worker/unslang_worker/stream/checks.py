@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 
-from unslang_worker.pipeline import Pipeline
+from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.stream.backends.choice import choose_backend
 from unslang_worker.stream.client import Topic
 from unslang_worker.stream.cluster import Cluster

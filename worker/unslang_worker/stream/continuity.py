@@ -4,10 +4,10 @@ import logging
 import time
 from contextlib import suppress
 
-from unslang_worker.metrics import Metrics
 from unslang_worker.stream.client import Topic
 from unslang_worker.stream.cluster import Cluster, patiently
 from unslang_worker.stream.errors import Interrupted
+from unslang_worker.stream.metrics import Metrics
 from unslang_worker.stream.settings import StreamSettings
 
 log = logging.getLogger(__name__)

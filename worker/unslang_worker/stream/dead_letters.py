@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from unslang_worker.posts import REJECTION_REASONS
+from unslang_worker.pipeline.posts import REJECTION_REASONS
 from unslang_worker.stream.client import Header, Message, Outgoing, Topic, size_of
 from unslang_worker.stream.errors import Refused
 

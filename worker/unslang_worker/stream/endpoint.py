@@ -9,7 +9,7 @@ from http.server import ThreadingHTTPServer
 from prometheus_client import CollectorRegistry, MetricsHandler
 
 from unslang.errors import OptionError
-from unslang_worker.health import Health
+from unslang_worker.stream.health import Health
 from unslang_worker.stream.settings import DEFAULT_METRICS_PORT
 
 

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 
 from unslang.errors import UnslangError
-from unslang_worker.health import Health
-from unslang_worker.metrics import Metrics
 from unslang_worker.stream.backends.choice import choose_backend
 from unslang_worker.stream.cluster import LATEST, Cluster, Metadata, Offsets
 from unslang_worker.stream.errors import Interrupted
+from unslang_worker.stream.health import Health
+from unslang_worker.stream.metrics import Metrics
 from unslang_worker.stream.settings import StreamSettings
 from unslang_worker.stream.topics import find_topics
 

@@ -12,9 +12,7 @@ from concurrent.futures import wait
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
-from unslang_worker.health import Health
-from unslang_worker.metrics import Metrics
-from unslang_worker.pipeline import Pipeline
+from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.stream.backends.choice import choose_backend
 from unslang_worker.stream.breaker import Breaker
 from unslang_worker.stream.client import Client, Message, Position, Topic, positions_after
@@ -22,6 +20,8 @@ from unslang_worker.stream.cluster import SILENCE_SECONDS, Cluster, patiently
 from unslang_worker.stream.continuity import Continuity
 from unslang_worker.stream.errors import Interrupted, MissingTopics, Refused
 from unslang_worker.stream.garbage import GarbageCollector
+from unslang_worker.stream.health import Health
+from unslang_worker.stream.metrics import Metrics
 from unslang_worker.stream.pace import Pace
 from unslang_worker.stream.reader import newest_messages
 from unslang_worker.stream.routing import Router

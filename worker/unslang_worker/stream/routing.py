@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from unslang_worker.pipeline import Batch, Pipeline
+from unslang_worker.pipeline.pipeline import Batch, Pipeline
 from unslang_worker.stream.client import Header, Message, Outgoing, Topic, size_of
 from unslang_worker.stream.dead_letters import (
     BAD_HEADERS,

@@ -19,18 +19,18 @@ from unslang import Normalizer
 from unslang.errors import OptionError, UnslangError
 from unslang.tags import standard_tag
 from unslang_worker.dictionary.settings import DictionarySettings
-from unslang_worker.health import Health
-from unslang_worker.logs import configure_logging
-from unslang_worker.metrics import Metrics, RedisMetrics
-from unslang_worker.pipeline import Pipeline
+from unslang_worker.pipeline.pipeline import Pipeline
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.stream.endpoint import serve
+from unslang_worker.stream.health import Health
 from unslang_worker.stream.lag import watch_lag
+from unslang_worker.stream.logs import configure_logging
 from unslang_worker.stream.loop import Loop
+from unslang_worker.stream.metrics import Metrics, RedisMetrics
 from unslang_worker.stream.settings import StreamSettings
+from unslang_worker.stream.supervisor import CRASHED, REFUSED, catch_stop_signals
 from unslang_worker.stream.threads import in_background
 from unslang_worker.stream.tls import tls_context
-from unslang_worker.supervisor import CRASHED, REFUSED, catch_stop_signals
-from unslang_worker.text_settings import TextSettings
 
 log = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from msgspec import Raw, Struct
 
 from unslang import Explanation
-from unslang_worker.messages import check_objects
-from unslang_worker.posts import UnusableMessage
-from unslang_worker.records import Record, encode_record
+from unslang_worker.pipeline.messages import check_objects
+from unslang_worker.pipeline.posts import UnusableMessage
+from unslang_worker.pipeline.records import Record, encode_record
 from unslang_worker.review.service import ReviewService
 from unslang_worker.web.exchange import (
     MAX_BODY_BYTES,

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from unslang_worker.health import Health
-from unslang_worker.metrics import Metrics, table
+from unslang_worker.metrics import table
+from unslang_worker.stream.health import Health
+from unslang_worker.stream.metrics import Metrics
 from unslang_worker.stream.settings import StreamSettings
 
 
@@ -14,7 +15,7 @@ def metrics():
 
 
 def test_the_manual_has_the_declared_table():
-    assert table() in (Path(__file__).parents[2] / "docs" / "metrics.md").read_text()
+    assert table() in (Path(__file__).parents[3] / "docs" / "metrics.md").read_text()
 
 
 def test_latency_counts_each_message_and_copes_with_odd_timestamps(metrics):

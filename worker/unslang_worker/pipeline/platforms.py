@@ -4,9 +4,9 @@ import html
 import re
 from typing import Any, TypedDict
 
-from unslang_worker.fields import Fields, as_id, as_list, as_string, dig, own_id
-from unslang_worker.pages import Included, included_post, references
-from unslang_worker.posts import Post
+from unslang_worker.pipeline.fields import Fields, as_id, as_list, as_string, dig, own_id
+from unslang_worker.pipeline.pages import Included, included_post, references
+from unslang_worker.pipeline.posts import Post
 
 
 class _Identified(TypedDict, total=False):

@@ -12,12 +12,18 @@ from itertools import accumulate, repeat
 from msgspec import Struct
 
 from unslang import MAX_TEXT_LENGTH, Dictionary, Edit, Normalizer, Result, apply_edits
-from unslang_worker.messages import MessageReader
-from unslang_worker.native_script import native_forms
-from unslang_worker.platforms import HTML_ESCAPE
-from unslang_worker.posts import Deletion, Post, Rejection, Skip, UnusableMessage
-from unslang_worker.records import DeletionRecord, Record, deletion_record, encode_record, post_record
-from unslang_worker.text_settings import TextSettings, build_normalizer, combine
+from unslang_worker.pipeline.messages import MessageReader
+from unslang_worker.pipeline.native_script import native_forms
+from unslang_worker.pipeline.platforms import HTML_ESCAPE
+from unslang_worker.pipeline.posts import Deletion, Post, Rejection, Skip, UnusableMessage
+from unslang_worker.pipeline.records import (
+    DeletionRecord,
+    Record,
+    deletion_record,
+    encode_record,
+    post_record,
+)
+from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer, combine
 
 Item = Post | Deletion | None
 """What becomes one record. None is a tombstone."""

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from unslang_worker.messages import MessageReader
-from unslang_worker.posts import Deletion, Post
+from unslang_worker.pipeline.messages import MessageReader
+from unslang_worker.pipeline.posts import Deletion, Post
 
 DID = "did:plc:abc"
 BLUESKY_ID = f"at://{DID}/app.bsky.feed.post/3k"

@@ -3,9 +3,9 @@ import socket
 from prometheus_client import CollectorRegistry
 
 from tests.worker.stream.harness import fetch
-from unslang_worker.health import Health
 from unslang_worker.stream import endpoint
 from unslang_worker.stream.endpoint import serve
+from unslang_worker.stream.health import Health
 
 
 def test_readiness_names_the_first_thing_that_is_missing():
@@ -34,7 +34,7 @@ def test_a_worker_stays_ready_through_a_rebalance_but_not_outside_the_group_for_
     health.set_positions({0: None})
     health.set_positions(None)
     assert (health.why_not_ready(), health.positions) == (None, {0: None})
-    monkeypatch.setattr("unslang_worker.health.REJOIN_SECONDS", -1)
+    monkeypatch.setattr("unslang_worker.stream.health.REJOIN_SECONDS", -1)
     assert (health.why_not_ready(), health.positions) == ("not in the consumer group", None)
 
 

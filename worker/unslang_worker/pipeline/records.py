@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from unslang import Edit, Entity, Result
-from unslang_worker.posts import Deletion
+from unslang_worker.pipeline.posts import Deletion
 
 SCHEMA_VERSION = 1
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unslang import MAX_TEXT_LENGTH, Decision, Dictionary, apply_edits
-from unslang_worker.pipeline import Pipeline
-from unslang_worker.posts import MAX_JSON_OBJECTS, MAX_MESSAGE_BYTES
-from unslang_worker.text_settings import TextSettings
+from unslang_worker.pipeline.pipeline import Pipeline
+from unslang_worker.pipeline.posts import MAX_JSON_OBJECTS, MAX_MESSAGE_BYTES
+from unslang_worker.pipeline.text_settings import TextSettings
 
 SCHEMA = json.loads(files("unslang_worker").joinpath("record.schema.json").read_text())
 POST = b'{"id": "1", "text": "u r gr8"}'
@@ -134,8 +134,8 @@ def test_an_escape_is_undone_only_where_the_platform_made_it(process, message, n
 def test_a_batch_gives_the_same_records_in_parts_and_keeps_no_mass_of_edits(process, monkeypatch):
     messages = [json.dumps({"id": id, "text": "u r gr8 " * 20}).encode() for id in range(5)] + [None]
     whole = process(*messages)
-    monkeypatch.setattr("unslang_worker.pipeline._PART_SIZE", 400)
-    monkeypatch.setattr("unslang_worker.pipeline._MOST_EDITS_KEPT", 10)
+    monkeypatch.setattr("unslang_worker.pipeline.pipeline._PART_SIZE", 400)
+    monkeypatch.setattr("unslang_worker.pipeline.pipeline._MOST_EDITS_KEPT", 10)
     parted = process(*messages)
     assert parted.records == whole.records
     kept, made = ([edit for result in batch.results for edit in result.edits] for batch in (parted, whole))

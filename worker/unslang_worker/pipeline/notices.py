@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from unslang_worker.fields import Fields, as_id, as_string, dig, own_id
-from unslang_worker.platforms import BLUESKY_POST, bluesky_commit, bluesky_id
-from unslang_worker.posts import Deletion, account_id
+from unslang_worker.pipeline.fields import Fields, as_id, as_string, dig, own_id
+from unslang_worker.pipeline.platforms import BLUESKY_POST, bluesky_commit, bluesky_id
+from unslang_worker.pipeline.posts import Deletion, account_id
 
 _POST_REMOVALS = ("delete", "drop", "withheld", "status_withheld")
 _ACCOUNT_REMOVALS = ("user_delete", "user_protect", "user_suspend", "user_withheld")

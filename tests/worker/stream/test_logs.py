@@ -1,8 +1,8 @@
 import json
 import logging
 
-from unslang_worker import logs
-from unslang_worker.logs import Formatter, Repeats
+from unslang_worker.stream import logs
+from unslang_worker.stream.logs import Formatter, Repeats
 
 
 def record(message, level=logging.WARNING, **extra):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from unslang_worker.fields import Fields, as_id, as_list, dig, own_id
+from unslang_worker.pipeline.fields import Fields, as_id, as_list, dig, own_id
 
 Included = dict[str, dict[str, Fields]]
 """What an X response includes beside its posts, by kind and then by key."""

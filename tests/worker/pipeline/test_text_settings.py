@@ -4,7 +4,7 @@ import pytest
 
 from unslang import Decision, Dictionary, Options
 from unslang.errors import OptionError
-from unslang_worker.text_settings import TextSettings, build_normalizer, combine
+from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer, combine
 
 POST = "@maya u r gr8! #win https://example.org/a 🎉"
 

@@ -3,11 +3,11 @@ import json
 import jsonschema
 import pytest
 
-from tests.worker.test_pipeline import SCHEMA
+from tests.worker.pipeline.test_pipeline import SCHEMA
 from unslang import Result
-from unslang_worker.native_script import LONGEST_POST, native_forms
-from unslang_worker.pipeline import Pipeline
-from unslang_worker.text_settings import TextSettings
+from unslang_worker.pipeline.native_script import LONGEST_POST, native_forms
+from unslang_worker.pipeline.pipeline import Pipeline
+from unslang_worker.pipeline.text_settings import TextSettings
 
 
 def record(text, **settings):

@@ -32,7 +32,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, open("/proc/self/s
 
 def test_a_batch_of_the_kafka_workers_size():
     program = """
-from unslang_worker.pipeline import Pipeline, TextSettings
+from unslang_worker.pipeline.pipeline import Pipeline, TextSettings
 batch = Pipeline(TextSettings()).process([b'{"text": "%b"}' % (b"u r " * 50_000)] * 12, str)
 assert [len(result.edits) > 90_000 for result in batch.results] == [True] * 12"""
     assert peak_of(program) < LIMIT

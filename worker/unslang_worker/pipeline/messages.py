@@ -10,12 +10,12 @@ import msgspec
 from msgspec import Raw
 
 from unslang import MAX_TEXT_LENGTH
-from unslang_worker import pages, platforms
-from unslang_worker.fields import Fields, as_id, as_string, dig, own_id
-from unslang_worker.notices import find_deletion, is_other_event, means_deleted
-from unslang_worker.pages import Included
-from unslang_worker.platforms import KnownFields
-from unslang_worker.posts import (
+from unslang_worker.pipeline import pages, platforms
+from unslang_worker.pipeline.fields import Fields, as_id, as_string, dig, own_id
+from unslang_worker.pipeline.notices import find_deletion, is_other_event, means_deleted
+from unslang_worker.pipeline.pages import Included
+from unslang_worker.pipeline.platforms import KnownFields
+from unslang_worker.pipeline.posts import (
     MAX_JSON_OBJECTS,
     MAX_MESSAGE_BYTES,
     TOO_DEEP,
@@ -24,8 +24,8 @@ from unslang_worker.posts import (
     Post,
     UnusableMessage,
 )
+from unslang_worker.pipeline.records import to_json
 from unslang_worker.printing import quoted_names
-from unslang_worker.records import to_json
 
 _decode_known = msgspec.json.Decoder(KnownFields).decode
 _decode_whole = msgspec.json.Decoder().decode

@@ -1,0 +1,1 @@
+"""From a message's bytes to its records: what Kafka, files and HTTP share."""
