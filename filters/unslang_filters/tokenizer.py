@@ -10,19 +10,10 @@ from unslang_filters.tokens import Token
 
 _CLOSERS = f"{CLOSERS}”’…"
 _CUT_OFF = frozenset(("…", "'…", "’…"))
-_CORES = [
-    *(
-        (kind, f"{re.escape(prefix)}[{first}][{rest}]{{0,39}}+")
-        for kind, prefix, first, rest in COMMON_ENTITIES
-    ),
-    ("word", f"{WORD}(?:['-][a-zA-Z]++)*+"),
-    ("number", "[0-9]++(?:[.,][0-9]++)?+"),
-]
+_CORES = [(e.kind, f"{re.escape(e.prefix)}[{e.first}][{e.rest}]{{0,39}}+") for e in COMMON_ENTITIES]
+_CORES += [("word", f"{WORD}(?:['-][a-zA-Z]++)*+"), ("number", "[0-9]++(?:[.,][0-9]++)?+")]
 _common_core = re.compile("|".join(f"({pattern})" for _, pattern in _CORES)).fullmatch
 _KINDS_BY_GROUP = ("", *(kind for kind, _ in _CORES))
-_word_after_punctuation = re.compile(
-    f"(?:({WORD})(\\.\\.++|[,?](?![sStTdm]\\Z|re\\Z|ll\\Z|ve\\Z))|([\"'“‘]|\\((?!I\\Z)))({WORD}|I)"
-).fullmatch
 
 
 def tokenize(chunk: str) -> Sequence[Token]:
@@ -34,27 +25,9 @@ def tokenize(chunk: str) -> Sequence[Token]:
 
     core = chunk.rstrip(_CLOSERS) if chunk[-1:] != LONE_CLOSER else chunk[:-1]
     end = len(core)
-    if end < SHORTEST_MARKED_WORD:
-        return scan(chunk)
-    kind = None
-    if match := _common_core(core):
-        kind = _KINDS_BY_GROUP[match.lastindex or 0]
-    elif chunk[-1] != "…" and (match := _word_after_punctuation(core)):
-        before, between, opener, word = match.groups()
-        start = end - len(word)
-        tokens: list[Token]
-        if opener:
-            tokens = [("special", 0, 1, opener), ("word", 1, end, word)]
-        else:
-            middle = len(before)
-            tokens = [("word", 0, middle, before), ("special", middle, start, between)]
-            tokens.append(("word", start, end, word))
-        if core != chunk:
-            tokens.append(("special", end, len(chunk), chunk[end:]))
-        return tokens
-
-    if kind is None:
+    if end < SHORTEST_MARKED_WORD or not (match := _common_core(core)):
         return scan_escaped(chunk) if "&" in chunk and ";" in chunk else scan(chunk)
+    kind = _KINDS_BY_GROUP[match.lastindex or 0]
     tail = chunk[end:]
     if not tail:
         return ((kind, 0, end, core),)

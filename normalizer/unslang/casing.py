@@ -24,13 +24,10 @@ def lower(word: str) -> str:
     return (unicodedata.normalize("NFC", word) if len(word) < 300 else word).replace(_DOTTED_I, "i").lower()
 
 
-def capitalize(text: str, alphabet: str = "") -> str:
-    dotted = text[:1] == "i" and "\N{LATIN SMALL LETTER DOTLESS I}" in alphabet
-    return (_DOTTED_I if dotted else text[:1].upper()) + text[1:]
-
-
 def carry(shape: int, replacement: str, alphabet: str, *, amid_capitals: bool) -> str:
     """`replacement`, in the case of the word that it replaces."""
     if shape == UPPER or (shape == CAPITAL and amid_capitals):
         return replacement.upper()
-    return replacement if shape == LOWER else capitalize(replacement, alphabet)
+    dotted = replacement[:1] == "i" and "\N{LATIN SMALL LETTER DOTLESS I}" in alphabet
+    first = _DOTTED_I if dotted else replacement[:1].upper()
+    return replacement if shape == LOWER else first + replacement[1:]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from unslang.dictionary import Dictionary, fold
 from unslang.edits import Result
+from unslang.engine.words import STANDARD
 from unslang.explanation import Explanation, ShortForm, Suggestion
 from unslang.options import Options
 
@@ -77,7 +78,7 @@ class Normalizer:
 
     def is_standard(self, word: str, lang: str) -> bool:
         planner = self._engine.planners[lang]
-        return planner.pack is not None and planner.classifier.is_standard(fold(word))
+        return planner.pack is not None and planner.classifier.classify(fold(word)).status is STANDARD
 
     def short_forms(self, lang: str) -> Mapping[str, ShortForm]:
         """The pack's usual replacements. The ranker still decides each use."""

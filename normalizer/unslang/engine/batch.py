@@ -57,9 +57,8 @@ class Engine:
     ) -> tuple[list[Draft], dict[Planner, list[Use]]]:
         """Steps 1 to 4, which training shares: a draft of each post, and the words left to decide."""
         if (longest := max(map(len, texts), default=0)) > MAX_TEXT_LENGTH:
-            raise TextTooLongError(
-                f"the text has {longest:,} characters, and the limit is {MAX_TEXT_LENGTH:,}"
-            )
+            problem = f"the text has {longest:,} characters, and the limit is {MAX_TEXT_LENGTH:,}"
+            raise TextTooLongError(problem)
         self.planners.make_room()
         identifier, cache, usual, first = self._identifier, self._evidence, self._usual_hint, self._first_lang
         drafts, places, uses = [], defaultdict(list), {}

@@ -40,9 +40,8 @@ def propose(
 
 def _needs_generating(pack: Pack, key: str) -> bool:
     form = pack.forms.get(key)
-    return " " not in key and (
-        pack.manifest.open_vocabulary or not ((form and form.readings) or key in pack.table)
-    )
+    is_known = (form and form.readings) or key in pack.table
+    return " " not in key and (pack.manifest.open_vocabulary or not is_known)
 
 
 def _with_listed(pack: Pack, key: str, proposals: dict[str, int]) -> dict[str, int]:

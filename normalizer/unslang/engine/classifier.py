@@ -67,19 +67,6 @@ class Classifier:
             word.replaceable, word.listed, word.settled = not protected, True, None
         return word
 
-    def is_standard(self, key: str) -> bool:
-        """Whether `classify` would say so, without working out what else a word is."""
-        pack = self.pack
-        if (
-            pack is None
-            or key in self.decisions
-            or key in pack.forms
-            or "-" in key
-            or key.endswith(pack.manifest.conventions.clitics)
-        ):
-            return self.classify(key).status is STANDARD
-        return self._vocabulary.is_standard(key)
-
     def _listed(self, pack: Pack, key: str, form: Form) -> Word:
         row = pack.table.row(key)
         if (
@@ -88,11 +75,8 @@ class Classifier:
             or (self._live and not form.usual_reading and self._live.check(key))
         ):
             return Word(key, STANDARD)
-        status = (
-            STANDARD
-            if pack.table.standing[row] >= Standing.COMMON or " " in key
-            else _LABELLED.get(form.label, UNKNOWN)
-        )
+        is_standard = pack.table.standing[row] >= Standing.COMMON or " " in key
+        status = STANDARD if is_standard else _LABELLED.get(form.label, UNKNOWN)
         if form.label == "acronym":
             if self._expand_acronyms and form.readings:
                 spelled_out = Suggestion(form.readings[0], rules.ACRONYM, _LABEL_TRUST)
@@ -161,11 +145,8 @@ class Classifier:
         if "-" not in key and "'" not in key and words[0].listed and words[0].replaceable:
             return None  # The stem is a short form.
         statuses = {word.status for word in words}
-        return (
-            None
-            if UNKNOWN in statuses
-            else next((each for each in (NAME, TERM, ACCEPTED) if each in statuses), STANDARD)
-        )
+        worst = next((each for each in (UNKNOWN, NAME, TERM, ACCEPTED) if each in statuses), STANDARD)
+        return None if worst is UNKNOWN else worst
 
     def _drawn_out(self, pack: Pack, key: str) -> Word | None:
         """Laughter and cries (`hahahaaa`, `omggg`) have no standard length; `plzzz` is as sure as `plz`."""

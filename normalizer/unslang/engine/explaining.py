@@ -75,24 +75,11 @@ def _report_tokens(classifier: Classifier, result: Result, uses: Sequence[Use]) 
         if edit:
             note = f"{edit.rule}: becomes {edit.to!r}" if edit.to.strip() else f"{edit.rule}: removed"
         layer = 3 if word_class else 1 if kind in _FIRST_LAYER else 2
-        reports.append(
-            TokenReport(
-                start,
-                end,
-                result.text[start:end],
-                kind,
-                layer,
-                word_class,
-                note,
-                _suggestions(use) if use else _sure(edit if replaced else None),
-            )
-        )
+        # A sure short form is replaced by its plan, and has no use.
+        sure = [Suggestion(edit.to, edit.rule, edit.confidence)] if edit and replaced else []
+        found = _suggestions(use) if use else sure
+        reports.append(TokenReport(start, end, result.text[start:end], kind, layer, word_class, note, found))
     return reports
-
-
-def _sure(edit: Edit | None) -> list[Suggestion]:
-    """A sure short form is replaced by its plan, without ranking."""
-    return [Suggestion(edit.to, edit.rule, edit.confidence)] if edit else []
 
 
 def _at(spans: Sequence[Span], position: int) -> Span | None:

@@ -58,12 +58,10 @@ class Generator:
         self._longest_misspelling = LONGEST_WORD if pack.manifest.open_vocabulary else 14
         self._sounds = conventions.sounds
         self._clitics = conventions.clitics
-        self._patterns = [
-            (re.compile(each.find), each.replace) for each in conventions.patterns if not each.sure
-        ]
-        self._sure_patterns = [
-            (re.compile(each.find), each.replace) for each in conventions.patterns if each.sure
-        ]
+        self._patterns, self._sure_patterns = (
+            [(re.compile(each.find), each.replace) for each in conventions.patterns if each.sure == sure]
+            for sure in (False, True)
+        )
 
     def by_sure_pattern(self, word: str) -> str | None:
         if not self._sure_patterns or len(word) > LONGEST_WORD:

@@ -37,9 +37,8 @@ def is_written_as_a_name(word: Word, written: str, shape: int) -> bool:
 def is_a_name_without_ranking(word: Word, kind: str, written: str, shape: int) -> bool:
     """For a word that nothing may replace, one capital is enough: `Xu-Li`, `Škoda`."""
     is_foreign = word.status is ACCEPTED and kind == "word" and not written.isascii()
-    return is_written_as_a_name(word, written, shape) or (
-        shape == TITLE and (word.status is UNKNOWN or is_foreign)
-    )
+    has_a_capital = shape == TITLE and (word.status is UNKNOWN or is_foreign)
+    return has_a_capital or is_written_as_a_name(word, written, shape)
 
 
 def is_a_new_name(word: Word, text: str, start: int) -> bool:
@@ -92,6 +91,5 @@ def _is_an_initialism(word: Word, table: WordTable) -> bool:
 def is_a_name_after_ranking(use: Use, best_confidence: float) -> bool:
     """A new word with a capital is taken for a name when none of its candidates is at all likely."""
     status = use.word.status
-    return status is NAME or (
-        status is UNKNOWN and use.shape != LOWER and best_confidence < _NO_LIKELY_READING
-    )
+    is_new = status is UNKNOWN and use.shape != LOWER
+    return status is NAME or (is_new and best_confidence < _NO_LIKELY_READING)

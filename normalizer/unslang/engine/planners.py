@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from unslang.dictionary import ANY_LANGUAGE, Decision, Dictionary
-from unslang.engine.chunks.cache import shed
+from unslang.engine.chunks import cache
 from unslang.engine.chunks.evidence import EvidenceCache
 from unslang.engine.chunks.planner import Planner
 from unslang.engine.classifier import Classifier
@@ -48,7 +48,7 @@ class Planners(dict[str, Planner]):
         """Keep the caches within their bound. Call it between batches."""
         evidence = self._evidence
         evidence.tokenized.clear()
-        if evidence.meter.is_full:
+        if evidence.meter.size > cache.CAPACITY:
             planners = set(self.values())
-            caches = [cache for each in planners for cache in (each.words, each, each.neighbours)]
-            shed(evidence.meter, [evidence, *caches])
+            caches = [own for each in planners for own in (each.words, each, each.neighbours)]
+            cache.shed(evidence.meter, [evidence, *caches])

@@ -1,17 +1,15 @@
 """A bilingual dictionary, and the ways in which an English word may be found in it."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-import msgspec
-
 from unslang.dictionary import fold
-from unslang.errors import CorpusError, PackError
+from unslang.errors import CorpusError
 from unslang.tables import read_rows
 from unslang.transliteration.scripts import language_of
 
-FORMAT = 1
 SHIPPED = Path(__file__).parents[1] / "packs" / "gloss"
 NOTHING = "-"
 """In place of a translation: the language has no such word, as for `the`."""
@@ -26,19 +24,11 @@ _ENDS_SHORT = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
 _LONGEST_INFLECTED = 40
 
 
-class _GlossSettings(msgspec.Struct):
-    format: int
-    irregular: dict[str, str]
-
-
 class Bilingual:
     """English words and phrases with their translations. A later file overrules an earlier one."""
 
     def __init__(self, to: str, files: Iterable[str | Path] = (), *, starter: bool = True) -> None:
-        manifest = msgspec.json.decode((SHIPPED / "gloss.json").read_bytes(), type=_GlossSettings)
-        if manifest.format != FORMAT:
-            raise PackError(f"{SHIPPED} has format {manifest.format}, and this release reads {FORMAT}")
-        self._irregular = manifest.irregular
+        self._irregular: dict[str, str] = json.loads((SHIPPED / "gloss.json").read_bytes())["irregular"]
         self.entries: dict[str, str] = {}
         for path in (SHIPPED / f"{to}.tsv", *files) if starter else files:
             self.entries |= read_dictionary(Path(path), to)

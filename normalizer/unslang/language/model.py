@@ -21,11 +21,8 @@ class Table(msgspec.Struct, frozen=True):
     """For each key, its row of `Model.scores`, as a little-endian 16-bit number."""
 
 
-class _Header(msgspec.Struct, frozen=True):
+class Model(msgspec.Struct, frozen=True):
     format: int
-
-
-class Model(_Header, frozen=True):
     languages: tuple[str, ...]
     """English first, and `und`, which stands for all other languages, last."""
     head_starts: tuple[int, ...]
@@ -43,7 +40,7 @@ class Model(_Header, frozen=True):
 def read_model(path: Path) -> Model:
     try:
         encoded = path.read_bytes()
-        if (found := msgspec.msgpack.decode(encoded, type=_Header).format) != FORMAT:
+        if (found := msgspec.msgpack.decode(encoded, type=dict).get("format")) != FORMAT:
             raise PackError(f"{path} has format {found}, and this release reads {FORMAT}; upgrade unslang")
         return msgspec.msgpack.decode(encoded, type=Model)
     except (OSError, msgspec.DecodeError) as error:

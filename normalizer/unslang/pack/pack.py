@@ -29,11 +29,3 @@ class Pack:
         return [
             key for key, form in self.forms.items() if " " in key and form.is_often_replaced(standard=True)
         ]
-
-    @cached_property
-    def unlisted_standing(self) -> bytes:
-        """The table's standings, with 0 for words that have a form."""
-        standing = bytearray(self.table.standing)
-        for row in map(self.table.row, self.forms):
-            standing[row] = 0
-        return bytes(standing)

@@ -24,11 +24,8 @@ class Language(msgspec.Struct):
     """The user's own spellings of Latin words, which come before any other."""
 
 
-class _Format(msgspec.Struct):
+class _ModelHeader(msgspec.Struct):
     format: int
-
-
-class _ModelHeader(_Format):
     languages: dict[str, Language]
 
 
@@ -56,7 +53,7 @@ def _shipped() -> Model:
 def _read_model(folder: Path) -> Model:
     try:
         manifest = (folder / "model.json").read_bytes()
-        if (found := msgspec.json.decode(manifest, type=_Format).format) != FORMAT:
+        if (found := msgspec.json.decode(manifest, type=dict).get("format")) != FORMAT:
             raise PackError(f"{folder} has format {found}, and this release reads {FORMAT}; upgrade unslang")
         languages = msgspec.json.decode(manifest, type=_ModelHeader).languages
         arrays = _read_arrays(folder / "network.npz")

@@ -18,10 +18,6 @@ class Meter:
 
     size = 0
 
-    @property
-    def is_full(self) -> bool:
-        return self.size > CAPACITY
-
 
 class Cache(dict[str, Value], Generic[Value]):
     """A subclass works out a missing value in `__missing__`, and adds its size to the meter.

@@ -34,13 +34,9 @@ class Roles:
         for second in {second for phrases in planner.phrases.values() for second in phrases.second_tokens}:
             self._in_phrases[second] = self._in_phrases.get(second, 0) | GOES_ON_A_PHRASE
 
-    def of(self, keys: list[str]) -> list[int]:
-        roles = [self._in_phrases.get(key, 0) for key in keys]
-        for place in self._words.not_plain(keys):
-            word = self._words[keys[place]]
-            if word.status is not STANDARD or word.replaceable:
-                roles[place] |= HAS_STEPS
-        return roles
+    def of(self, key: str) -> int:
+        word = self._words[key]
+        return self._in_phrases.get(key, 0) | HAS_STEPS * (word.status is not STANDARD or word.replaceable)
 
 
 class KnownWords:
@@ -79,7 +75,7 @@ class KnownWords:
     def roles_in(self, buckets: Places, roles: Roles) -> NDArray[np.uint8]:
         # Without `return_index`, `unique` first imports `numpy.ma`, which takes 10 ms.
         new, _ = np.unique(buckets[roles.by_bucket.take(buckets) == _UNASKED], return_index=True)
-        roles.by_bucket[new] = roles.of(self._words(new))
+        roles.by_bucket[new] = [*map(roles.of, self._words(new))]
         return roles.by_bucket.take(buckets)
 
     def _hold(self, buckets: Places, keys: NDArray[np.uint64]) -> Flags:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from unslang.training.corpora import read_norm
 from unslang_filters import tokenize
 
 _PLACEHOLDERS = frozenset(("user", "http", "url", "rt", "xxxuserxxx", "xxxnumberxxx", "xxxdatexxx"))
@@ -20,18 +21,13 @@ def _lines(path: Path) -> list[str]:
     return path.read_text(encoding="utf-8").rstrip("\n").split("\n")
 
 
-def norm_posts(path: Path) -> list[str]:
-    posts = path.read_text(encoding="utf-8").strip().split("\n\n")
-    return [" ".join(line.partition("\t")[0] for line in post.split("\n")) for post in posts]
-
-
 def _labelled(data: Path) -> Iterator[tuple[str, str]]:
     for name in ("posts", "xlmt"):
         for line in _lines(data / "langid" / f"{name}.tsv"):
             label, _, text = line.partition("\t")
             yield "en-global" if label == "en" else label, text.replace("\\n", "\n")
     for label, name in _NORM_FILES.items():
-        yield from ((label, text) for text in norm_posts(data / name))
+        yield from ((label, " ".join(raw for raw, _ in post)) for post in read_norm(data / name))
     yield from (("id", line.partition("\t")[0]) for line in _lines(data / "id/stif.train.pairs.tsv"))
     yield from (("ms", text) for text in _lines(data / "ms/tweets.txt"))
     yield from (("en", text) for text in _lines(data / "en/tweets.txt"))

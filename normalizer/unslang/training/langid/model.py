@@ -11,14 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unslang.language import ENGLISH
-from unslang.language.model import (
-    AFFIX_TABLES,
-    FORMAT,
-    POINTS_PER_NAT,
-    Model,
-    Table,
-    plainer_forms,
-)
+from unslang.language.model import AFFIX_TABLES, FORMAT, POINTS_PER_NAT, Model, Table, plainer_forms
 from unslang.pack.spelling import shorten_runs
 from unslang.pack.storage import shipped_pack
 from unslang.training.langid.affixes import AffixModel, Floats
