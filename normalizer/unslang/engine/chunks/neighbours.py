@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from unslang.casing import LOWER, MIXED, NOT_A_WORD, UPPER, lower, shape_of
-from unslang.engine.chunks.cache import ENTRY_SIZE, Cache, Meter
+from unslang.engine.chunks.cache import ENTRY_SIZE, Cache
+from unslang.engine.chunks.evidence import EvidenceCache
 from unslang.engine.drafts import ELSEWHERE, POST_EDGE, Neighbour, Use
 from unslang.pack import ngrams
 from unslang.pack.pack import Pack
@@ -18,11 +19,9 @@ _FirstAndLast = tuple[Neighbour, Neighbour]
 class Neighbours(Cache[_FirstAndLast]):
     """By chunk."""
 
-    __slots__ = ("_pack",)
-
-    def __init__(self, meter: Meter, pack: Pack | None) -> None:
-        super().__init__(meter)
-        self._pack = pack
+    def __init__(self, evidence: EvidenceCache, pack: Pack | None) -> None:
+        super().__init__(evidence.meter)
+        self._pack, self._tokenized = pack, evidence.tokenized
 
     def within(self, tokens: Sequence[Token], place: int) -> tuple[Neighbour, Neighbour]:
         """Those of a token that are in its own chunk."""
@@ -45,7 +44,7 @@ class Neighbours(Cache[_FirstAndLast]):
             use.closes = use.right.shape != NOT_A_WORD and (len(chunks) == 1 or last.row in ngrams.CLOSERS)
 
     def __missing__(self, chunk: str) -> _FirstAndLast:
-        tokens = tokenize(chunk)
+        tokens = self._tokenized.get(chunk) or tokenize(chunk)
         ends = self._of_token(tokens[0])
         if len(tokens) > 1:
             ends = (ends[0], self._of_token(tokens[-1])[-1])

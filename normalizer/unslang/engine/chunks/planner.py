@@ -35,7 +35,7 @@ class Planner(Cache[Plan | None]):
         self.threshold = self.manifest.threshold if options.threshold is None else options.threshold
         self.strips_marks = options.strip_special
         self.words = WordCache(self.meter, classifier)
-        self.neighbours = Neighbours(self.meter, pack)
+        self.neighbours = Neighbours(evidence, pack)
         self.phrases = by_first_token([*classifier.decisions, *(pack.phrases if pack else ())])
         self._tokenized = evidence.tokenized
 

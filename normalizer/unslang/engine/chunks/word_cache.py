@@ -18,7 +18,8 @@ class WordCache(Cache[Word]):
 
     def __missing__(self, key: str) -> Word:
         pack, classifier = self._pack, self._classifier
-        if pack and key not in pack.forms and key not in classifier.decisions and key in pack.table:
+        is_standard = pack and pack.table.standing[pack.table.ids.get(key, 0)] and key not in pack.forms
+        if is_standard and key not in classifier.decisions:
             return _PLAIN
         word = self[key] = classifier.classify(key)
         self.meter.size += ENTRY_SIZE + 2 * len(key)
