@@ -269,8 +269,8 @@ class Line:
         return {place.partition: max(place.offset, 0) for place in places}
 
     def drained(self, worker):
-        ends = self.ends(self.input)
-        worker.wait_for(lambda: self.committed() == ends, "the input to be committed")
+        # Asked each time, since a broker that has just lost a partition may give an old end for it.
+        worker.wait_for(lambda: self.committed() == self.ends(self.input), "the input to be committed")
 
     def read(self, topic, isolation="read_committed"):
         """All of a topic, once every transaction that is open on it has ended."""

@@ -37,6 +37,7 @@ class Faults:
         broker.freeze()
         self._all_work_without(broker)
         broker.thaw()
+        self._settled_topics()
 
     def _all_work_without(self, broker):
         self._topics_once(lambda partition: broker.node not in partition.isrs, "new leaders")

@@ -21,6 +21,8 @@ class Assignment:
         self._starts: dict[int, Position | None] = {}
         self._next: dict[int, int | None] = {}
         """The offset that each partition should give next."""
+        self._unchecked: dict[int, TopicPartition] = {}
+        """The starts of the partitions that have given nothing yet."""
 
     def on_assign(self, consumer: Consumer, places: list[TopicPartition]) -> None:
         self.changes += 1
@@ -32,9 +34,9 @@ class Assignment:
         consumer.assign(starts)
         # Only `seek` checks a position against the leader's log. It must not move the partition: if the
         # library is looking up an offset, such as the beginning, that answer wins even after a seek.
-        for start in starts:
-            if start.offset > 0:
-                consumer.seek(start)
+        self._unchecked = {start.partition: start for start in starts if start.offset > 0}
+        for start in self._unchecked.values():
+            consumer.seek(start)
         # Taken now, so that a batch is committed under the generation in which it was read.
         self.generation = consumer.consumer_group_metadata()
 
@@ -49,12 +51,16 @@ class Assignment:
 
     def follow(self, consumer: Consumer, items: list[Any]) -> list[Message]:
         """The messages among what was polled. The rest are errors, or say where a partition ends."""
-        messages, expected = [], self._next
+        messages, expected, sought = [], self._next, set()
         for item in items:
             error = item.error()
             if error and error.code() != KafkaError._PARTITION_EOF:
                 raise KafkaException(error)
             partition, offset = item.partition(), item.offset()
+            if self._unchecked and self._seek_again(consumer, partition, offset):
+                sought.add(partition)
+            if partition in sought:
+                continue
             if offset != expected[partition]:
                 self._explain_gap(consumer, partition, offset)
             if error:
@@ -78,6 +84,17 @@ class Assignment:
         if commit.offset < 0:
             return None
         return resume_from(Position(commit.offset, _epoch(commit)), commit.metadata, self._topic)
+
+    def _seek_again(self, consumer: Consumer, partition: int, offset: int) -> bool:
+        """A fetch may slip in between `assign` and `seek`, and be past the end of a truncated log.
+
+        The library then goes to the log's very beginning. So a first step back is checked once more.
+        """
+        start = self._unchecked.pop(partition, None)
+        if start is None or offset >= start.offset:
+            return False
+        consumer.seek(start)
+        return True
 
     def _explain_gap(self, consumer: Consumer, partition: int, offset: int) -> None:
         """The library passes over expired offsets, and goes back in a truncated log, without a word.
