@@ -102,7 +102,8 @@ class Worker:
         """Fails at once if the worker dies first."""
 
         def check():
-            assert self.process.poll() is None, f"the worker exited before {what}:\n{self.output}"
+            status = self.process.poll()
+            assert status is None, f"the worker exited with {status} before {what}:\n{self.output}"
             return condition()
 
         return wait_for(check, what)

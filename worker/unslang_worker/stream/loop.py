@@ -154,6 +154,9 @@ class Loop:
         started = time.monotonic()
         self._continuity.check(cluster, bool(messages))
         self._metrics.consumed.inc(len(messages))
+        if messages and not self._committed:
+            # A new client is back in the group, however long its first delivery takes.
+            self._report_partitions(client.positions())
         waiting = messages
         while waiting:
             if not self._wait_out_quota():
