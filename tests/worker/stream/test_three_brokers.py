@@ -103,7 +103,8 @@ def test_three_brokers_lose_nothing_to_kills_a_freeze_and_a_rolling_restart(tmp_
             faults.freeze(faults.leader_of(GROUPS))
         for line, worker in zip(lines, workers, strict=True):
             line.finish(worker)
-            assert sum(line.committed().values()) == line.sent
+            # The faults can make the test's own producer write a post twice.
+            assert sum(line.committed().values()) >= line.sent
             assert not worker.logged("can't reach Kafka")
             assert worker.metric("input_rewinds_total") == worker.metric("offsets_lost_total") == 0
         assert lapses == []
