@@ -1,9 +1,11 @@
-"""Packs trained here and scored on posts held out from them. It takes about ten minutes."""
+"""Packs trained here and scored on posts held out from them. It takes about half an hour."""
 
 import time
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
+from benchmarks.bench_trust import typos
 from benchmarks.corpora import data_file
 from benchmarks.measuring import print_table
 from unslang import Normalizer, Options
@@ -17,6 +19,7 @@ from unslang.training.trainer import FOLDS, Trainer, split
 
 ENGLISH = Path(__file__).parents[1] / "recipes" / "en" / "recipe.toml"
 THRESHOLDS = (0.5, 0.7, 0.9)
+HEADINGS = ["Pack", "ERR", "Precision", "Recall", "Detection F1"]
 
 
 def row(name: str, score: Score) -> list[str]:
@@ -31,30 +34,40 @@ def add(report: Report, pack: Pack, posts: list[LabelledPost], threshold: float 
     return report
 
 
-def english(*, with_labels: bool) -> Iterator[list[str]]:
+def english() -> None:
+    """Each fold holds out a fifth of the labelled tweets, and a fifth of the corrected sentences."""
     material = Material(read_recipe(ENGLISH, data_file("README.md").parent), {})
-    if not with_labels:
-        # The protected words stay, so that the same rows are scored.
-        material.labels = {word: form for word, form in material.labels.items() if form.label == "word"}
-    trainer = Trainer(material, lambda step: None)
+    cross_validate(Trainer(material, lambda step: None))
+
+
+def cross_validate(trainer: Trainer) -> None:
     lower, cased = {threshold: Report() for threshold in THRESHOLDS}, Report()
+    mended = []
     for fold in range(FOLDS):
-        rest, held = split(material.posts, fold)
-        pack = trainer.train(rest)
+        (rest, held), (corrections, typos_held) = (
+            split(posts, fold) for posts in (trainer.material.posts, trainer.material.corrections)
+        )
+        pack = trainer.train(rest, corrections)
         add(cased, pack, held)
         for threshold, report in lower.items():
             add(report, pack, list(map(in_lower_case, held)), threshold)
+        mended += typos(Normalizer(packs=[pack]), typos_held)
     default = lower[THRESHOLDS[0]]
-    if not with_labels:
-        yield row("en, 5-fold, without the labelled list", default.ours)
-        return
-    for threshold, report in lower.items():
-        yield row(f"en, 5-fold, threshold {threshold}", report.ours)
-    yield row("en, 5-fold, original case", cased.ours)
-    yield row("en, 5-fold, every row", default.every_row)
-    yield row("en, 5-fold, most frequent replacement", default.baseline)
-    pack = trainer.train(read_norm(data_file("en/train.cased.norm")))
-    yield row("en, train to dev", add(Report(), pack, read_norm(data_file("en/dev.norm"))).ours)
+    scores = {f"threshold {threshold}": report.ours for threshold, report in lower.items()}
+    scores |= {"original case": cased.ours, "every row": default.every_row, "baseline": default.baseline}
+    print_table(HEADINGS, [row(f"en, 5-fold, {name}", score) for name, score in scores.items()])
+    print_table(["Confidence", "Edits", "Agree with the corpus"], calibration(lower))
+    right = sum(given == wanted for _, wanted, given in mended)
+    wrong = sum(given not in (raw, wanted) for raw, wanted, given in mended)
+    print(f"Of {len(mended)} typos: {right / len(mended):.1%} mended, {wrong / len(mended):.1%} wrong.\n")
+
+
+def calibration(reports: dict[float, Report]) -> Iterator[list[str]]:
+    """The edits that are made at one threshold and not at the next."""
+    scores = [*((threshold, report.ours) for threshold, report in reports.items()), (1.0, Score())]
+    for (low, more), (high, fewer) in pairwise(scores):
+        made = more.made - fewer.made
+        yield [f"{low} to {high}", str(made), f"{(more.right - fewer.right) / made:.0%}"]
 
 
 def other(lang: str) -> Iterator[list[str]]:
@@ -72,12 +85,6 @@ def other(lang: str) -> Iterator[list[str]]:
     yield row(f"{lang}, most frequent replacement", report.baseline)
 
 
-def rows() -> Iterator[list[str]]:
-    yield from english(with_labels=True)
-    yield from english(with_labels=False)
-    for lang in ("de", "es", "tr"):
-        yield from other(lang)
-
-
 def main() -> None:
-    print_table(["Pack", "ERR", "Precision", "Recall", "Detection F1"], rows())
+    english()
+    print_table(HEADINGS, [each for lang in ("de", "es", "tr") for each in other(lang)])

@@ -87,7 +87,7 @@ class Engine:
                 rank(planner.pack, own)
             # 6. Take the best, if it is sure enough.
             for use in own:
-                choices[use.post.place].append((use, choose(use, planner.threshold)))
+                choices[use.post.place].append((use, choose(planner.pack, use, planner.threshold)))
         # 7. Count, mask and write.
         build = self._results.build
         return [build(draft, choices.get(draft.place, ()), self._version) for draft in drafts]

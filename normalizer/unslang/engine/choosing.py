@@ -3,10 +3,11 @@
 from unslang import rules
 from unslang.casing import CAPITAL, LOWER, TITLE, UPPER, carry
 from unslang.edits import Edit, Entity
-from unslang.engine import names
+from unslang.engine import names, safety
 from unslang.engine.drafts import Use
 from unslang.engine.words import Candidate
 from unslang.explanation import Suggestion
+from unslang.pack.pack import Pack
 
 _APOSTROPHES = ("'", "\N{RIGHT SINGLE QUOTATION MARK}", "\N{LEFT SINGLE QUOTATION MARK}")
 _QUOTE_REACH = 200
@@ -14,7 +15,7 @@ _CASES = 3
 """In a pack that mends capitals, a word's last candidates are itself in each letter case."""
 
 
-def choose(use: Use, threshold: float) -> Edit | Entity | None:
+def choose(pack: Pack | None, use: Use, threshold: float) -> Edit | Entity | None:
     word, shape, confidences, manifest = use.word, use.shape, use.confidences, use.post.manifest
     best: Candidate | Suggestion | None = word.settled
     confidence = word.settled.confidence if word.settled else 0.0
@@ -25,7 +26,10 @@ def choose(use: Use, threshold: float) -> Edit | Entity | None:
     if confidences:
         confidence = max(confidences)
         best = use.candidates[confidences.index(confidence)]
-    if best and confidence >= threshold:
+        threshold = max(threshold, best.least_confidence)
+        if pack and pack.context and confidence >= threshold:
+            threshold = max(threshold, safety.least_confidence_alone(pack, use, best))
+    if best and confidence >= threshold and not (pack and safety.is_part_of_a_word(pack, use)):
         return _edit(use, best.to if shape == LOWER else _in_case(use, shape, best), best.rule, confidence)
     if shape != use.shape:
         recased = carry(shape, word.key, manifest.alphabet, amid_capitals=False)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from unslang import rules
 from unslang.dictionary import Decision
-from unslang.engine import names
+from unslang.engine import names, safety
 from unslang.engine.generator import LISTED, LONGEST_WORD, Generator, rule_of
 from unslang.engine.words import ACCEPTED, NAME, STANDARD, TERM, UNKNOWN, Status, Word
 from unslang.explanation import Suggestion
@@ -18,12 +18,29 @@ _EVERYWHERE = 5.5 * ZIPF_STEPS
 """Two letters may stand for anything, unless they are in one post of every few hundred."""
 _LABEL_TRUST = 0.8
 """About how often the English corpus agrees with a labelled fix that it holds only once or twice."""
+_PROOF = 8
+"""This many uses in raw posts are enough to go by, and all of them count as this many in a corpus."""
 _DECIDED = {"word": STANDARD, "name": NAME, "term": TERM, "ignore": ACCEPTED, "replace": UNKNOWN}
 _LABELLED = {"word": STANDARD, "name": NAME, "slang": ACCEPTED, "foreign": ACCEPTED, "acronym": ACCEPTED}
 
 
 def _sure(key: str, to: str, rule: str) -> Word:
     return Word(key, UNKNOWN, replaceable=True, settled=Suggestion(to, rule, _LABEL_TRUST))
+
+
+def _proven_fix(pack: Pack, key: str, form: Form) -> Suggestion | None:
+    """With a context model, a form skips ranking only if the corpus and the raw posts bear its label out."""
+    to, seen = form.readings[0], form.kept + sum(form.changes.values())
+    rule, in_posts = rule_of(key, to, LISTED), sum(form.in_posts.values())
+    is_doubtful = seen < 3 or (
+        (len(key) < 3 or names.can_be_said(key)) and names.is_a_name_in_prose(pack, key)
+    )
+    if in_posts < _PROOF or (key.isalpha() and rule != rules.APOSTROPHE and is_doubtful):
+        return None
+    confidence = (form.changes.get(to, 0) + _PROOF * form.in_posts.get(to, 0) / in_posts) / (
+        seen + _PROOF + 0.2
+    )
+    return Suggestion(to, rule, round(confidence, 3)) if confidence > 0.9 else None
 
 
 class Classifier:
@@ -62,6 +79,15 @@ class Classifier:
             word = Word(key, STANDARD)
         else:
             word = self._unlisted(pack, key)
+        sure = word.settled
+        if (
+            pack
+            and sure
+            and not decision
+            and sure.rule != rules.ACRONYM
+            and safety.least_confidence(pack, key, sure.to)
+        ):
+            word.settled = None
         if self.ranks_every_word and not decision and not self._alphabet.isdisjoint(key):
             protected = pack is not None and key in pack.forms and pack.forms[key].label == "word"
             word.replaceable, word.listed, word.settled = not protected, True, None
@@ -82,6 +108,7 @@ class Classifier:
                 spelled_out = Suggestion(form.readings[0], rules.ACRONYM, _LABEL_TRUST)
                 return Word(key, status, replaceable=True, listed=True, settled=spelled_out)
             expanded = sum(form.changes.values()) > form.kept + 1
+            expanded = expanded and not any(map(pack.manifest.conventions.swears, form.changes))
             return Word(key, status, replaceable=expanded, listed=expanded)
         if (
             form.label == "name"
@@ -110,6 +137,8 @@ class Classifier:
             or not pack.manifest.conventions.allows(form.readings[0])
         ):
             return None
+        if pack.context:
+            return _proven_fix(pack, key, form)
         if key.isalpha() and not form.changes and table.post_frequency[row] < _WELL_KNOWN:
             return None  # A rare word's label is less sure, and context helps.
         to = form.readings[0]
@@ -130,6 +159,8 @@ class Classifier:
         if len(key) <= LONGEST_WORD and (status := self._by_parts(manifest.conventions.clitics, key)):
             return Word(key, status)
         if (len(set(key)) < 3 or has_repeats(key)) and (word := self._drawn_out(pack, key)):
+            if pack.context:
+                word.settled = None  # The model says how sure it is.
             return word
         return Word(key, UNKNOWN, replaceable="-" not in key)
 

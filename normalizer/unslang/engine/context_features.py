@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from unslang.casing import LOWER, UPPER
 from unslang.engine.drafts import Use
-from unslang.engine.features import ZERO
-from unslang.pack.columns import COLUMNS, CONTEXT_FEATURES, SIGNED_FEATURES
+from unslang.engine.model_features import model_features
+from unslang.pack.columns import COLUMNS, CONTEXT_FEATURES, MODEL_FEATURES, SIGNED_FEATURES, ZERO
 from unslang.pack.ngrams import MARKERS
 from unslang.pack.pack import Pack
 
 _POST_CASES: dict[int | None, int] = {LOWER: 0, UPPER: 2}
-_context_columns = itemgetter(*CONTEXT_FEATURES)
+_context_columns, _model_columns = itemgetter(*CONTEXT_FEATURES), itemgetter(*MODEL_FEATURES)
+_FIRST_COLUMN = COLUMNS[CONTEXT_FEATURES[0]]
 _ZEROS = np.array([ZERO * (name in SIGNED_FEATURES) for name in CONTEXT_FEATURES])
 
 
@@ -73,7 +74,16 @@ def feature_rows(pack: Pack, uses: Sequence[Use]) -> NDArray[np.uint8]:
         "keeps_case": fixed[:, COLUMNS["to_case"]] == shape + 1,
     }
     columns = np.array(_context_columns(features)).T + _ZEROS
-    return np.concatenate((fixed, columns.clip(0, 255).astype(np.uint8)), axis=1)
+    basic, of_prose = fixed[:, :_FIRST_COLUMN], fixed[:, _FIRST_COLUMN:]
+    rows = np.concatenate((basic, _bytes(columns), of_prose), axis=1)
+    if pack.context is None:
+        return rows
+    of_model = _model_columns(model_features(pack, pack.context, uses, sizes, rows))
+    return np.concatenate((rows, _bytes(np.array(of_model).T)), axis=1)
+
+
+def _bytes(values: NDArray[np.int64]) -> NDArray[np.uint8]:
+    return values.clip(0, 255).astype(np.uint8)
 
 
 def _context(use: Use) -> tuple[int, ...]:

@@ -44,6 +44,10 @@ ELSEWHERE = Neighbour(-1, NOT_A_WORD)
 """In another chunk, and not yet looked for."""
 
 
+INFORMAL = 1 << 20
+"""In a window, this is added to the id of a short form or a slang word."""
+
+
 class Use(Struct, gc=False):
     """One use of a word that only its context can decide."""
 
@@ -58,6 +62,8 @@ class Use(Struct, gc=False):
     right: Neighbour = ELSEWHERE
     closes: bool = False
     """Whether a clause ends after the right neighbour."""
+    window: list[int] | None = None
+    """For the context model. None for a word that is being looked up."""
     candidates: Sequence[Candidate] = ()
     confidences: Sequence[float] = ()
 

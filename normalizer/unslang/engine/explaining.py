@@ -48,7 +48,7 @@ def _suggestions(use: Use) -> list[Suggestion]:
         for candidate, confidence in scored
         if candidate.shape is None
     ]
-    if settled := use.word.settled:
+    if (settled := use.word.settled) and (use.window is None or not found):
         found = [settled, *(other for other in found if other.to != settled.to)]
     return sorted(found, key=lambda suggestion: -suggestion.confidence)
 

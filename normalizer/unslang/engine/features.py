@@ -1,7 +1,4 @@
-"""Describes a word and its candidates to the ranker, apart from any post. Training shares this code.
-
-Every feature is a byte, and one that may be negative has `ZERO` added.
-"""
+"""Describes a word and its candidates to the ranker, apart from any post. Training shares this code."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -10,23 +7,26 @@ from operator import itemgetter
 from typing import get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 from rapidfuzz.distance import OSA, LCSseq, Postfix, Prefix
 
 from unslang import rules
 from unslang.casing import LOWER, TITLE, UPPER
+from unslang.engine import prose_features, safety
 from unslang.engine.generator import ELONGATION, LISTED, METHODS, PATTERN, VARIANT, rule_of
 from unslang.engine.words import Candidate
-from unslang.pack.columns import CANDIDATE_FEATURES, COLUMNS, WORD_FEATURES
+from unslang.pack.columns import CANDIDATE_FEATURES, COLUMNS, PROSE_FEATURES, WORD_FEATURES, ZERO
 from unslang.pack.lexicon import Form, Label
 from unslang.pack.ngrams import NUMBER, pair_row
 from unslang.pack.pack import Pack
 from unslang.pack.spelling import shorten_runs, sound, squeeze
 
-ZERO = 128
 LABEL_CODES = {label: code for code, label in enumerate(get_args(Label))}
 
 _MOST_GENERATED, _FURTHEST_BEHIND, _LEAST_ODDS = 4, 32, 92
 """Describing a candidate is dear. These bounds spare half of them, and lose about 4% of the right ones."""
+_MOST_SLIPS = 6
+"""A context model can tell whether a word that is one slip away fits, however unlikely the slip."""
 _TELLING = ELONGATION | VARIANT | PATTERN
 _ENOUGH = 30
 """Larger counts say no more, and would let the trees single out one word."""
@@ -36,6 +36,7 @@ _FOUND_BY = [
     for methods in range(1 << len(METHODS))
 ]
 _NO_FORM = Form()
+_prose_columns = itemgetter(*PROSE_FEATURES)
 _word_columns, _candidate_columns = itemgetter(*WORD_FEATURES), itemgetter(*CANDIDATE_FEATURES)
 
 
@@ -72,7 +73,7 @@ def describe_cases(pack: Pack, word: str) -> list[Candidate]:
     features, cases = bytearray(itself.features), []
     for shape in (LOWER, TITLE, UPPER):
         features[COLUMNS["to_case"]] = shape + 1
-        cases.append(Candidate(word, rules.CASE, bytes(features), itself.rows, shape))
+        cases.append(replace(itself, rule=rules.CASE, features=bytes(features), shape=shape))
     return cases
 
 
@@ -103,13 +104,15 @@ def _describe(
         or guess.methods == LISTED
         or guess.methods & _TELLING
         or guess.to in form.changes
+        or (pack.context and place < _MOST_SLIPS and OSA.distance(short, guess.to) == 1)
     ]
     if not kept:
         return []
     seen, squeezed, code = form.kept + sum(form.changes.values()), squeeze(short), sound(short)
     of_word = _word_features(pack, word, short, squeezed, form, letter_cost, len(guesses))
     own_row = NUMBER if word.isdigit() else pair_row(row)
-    candidates = []
+    in_prose = prose_features.word_features(pack.prose, word) if pack.prose else None
+    candidates, rivals = [], [guess.to for guess in kept]
     for guess in kept:
         channel, to, rows, rarest = guess.channel, guess.to, guess.rows, guess.rarest_row
         count, common = form.changes.get(to, 0), LCSseq.similarity(short, to)
@@ -144,7 +147,14 @@ def _describe(
         }
         described = of_word + _bytes(_candidate_columns(features))
         pair_rows = (own_row, pair_row(rows[0]), pair_row(rows[-1]))
-        candidates.append(Candidate(to, rule_of(word, to, guess.methods), described, pair_rows))
+        context_ids: tuple[int, ...] = ()
+        if in_prose and pack.context:
+            more = prose_features.candidate_features(pack, word, to, form, rarest, in_prose["general"])
+            described += _bytes(_prose_columns(in_prose | more))
+            context_ids = (*pack.context.ends_of(word, table), *pack.context.ends_of(to, table))
+        least_confidence = safety.least_confidence(pack, word, to, rivals)
+        rule = rule_of(word, to, guess.methods)
+        candidates.append(Candidate(to, rule, described, pair_rows, None, least_confidence, context_ids))
     return candidates
 
 

@@ -211,12 +211,14 @@ class Generator:
         return sorted(found, key=lambda reading: reading.count(" "))
 
     def _by_distance(self, word: str) -> list[str]:
-        if len(word) < 4:
+        # Short words have many neighbours, among which only a context model can choose.
+        shortest, most, two_slips = (3, 6, 7) if self._pack.context else (4, 3, 8)
+        if len(word) < shortest:
             return []
         index = self._pack.index.get
-        lengths = range(max(len(word) - 1, 4), len(word) + 2)
+        lengths = range(max(len(word) - 1, shortest), len(word) + 2)
         buckets = filter(None, [index(key) for length in lengths for key in halves(word, length)])
-        return self._nearest(word, " ".join(buckets).split(), 3, 1 if len(word) < 8 else 2)
+        return self._nearest(word, " ".join(buckets).split(), most, 1 if len(word) < two_slips else 2)
 
     def _splits(self, word: str) -> list[str]:
         """The best cut into two words. A part of a letter or two must be a very common word."""

@@ -8,17 +8,31 @@ from unslang.casing import CAPITAL, LOWER, TITLE, UPPER
 from unslang.engine.drafts import Use
 from unslang.engine.words import ACCEPTED, NAME, STANDARD, UNKNOWN, Word
 from unslang.pack.lexicon import ZIPF_STEPS, WordTable
+from unslang.pack.ngrams import UNKNOWN as UNKNOWN_ROW
 from unslang.pack.pack import Pack
 from unslang.pack.spelling import shorten_runs
 
 # How often posts capitalize a word within a sentence, in percent.
 _SOMETIMES, _OFTEN, _MOSTLY = 12, 24, 70
 _LONGEST_INITIALISM = 5
+_VOWELS = frozenset("aeiou")
 _NO_LIKELY_READING = 0.15
 
 
 def is_sometimes_a_name(table: WordTable, row: int) -> bool:
     return table.title_share[row] > _SOMETIMES
+
+
+def can_be_said(word: str) -> bool:
+    """`Dat` may be somebody's name, and `Thx` or `B4` may not."""
+    return len(word) > 1 and word.isalpha() and not _VOWELS.isdisjoint(word)
+
+
+def is_a_name_in_prose(pack: Pack, word: str) -> bool:
+    """Often enough to matter beside its uses in posts: `wat` is, for Angkor Wat, and `gonna` is not."""
+    capitalized = pack.prose[word].edited_capitalized if pack.prose else 0
+    outweighed = pack.table.post_frequency[pack.table.row(word)] - 2 * ZIPF_STEPS if len(word) > 3 else 0
+    return capitalized > max(outweighed, 0)
 
 
 def is_always_a_name(table: WordTable, row: int) -> bool:
@@ -86,6 +100,26 @@ def _is_an_initialism(word: Word, table: WordTable) -> bool:
         or table.upper_share[row] > _OFTEN
         or table.post_frequency[row] < 4 * ZIPF_STEPS
     )
+
+
+def could_be_a_name(pack: Pack, use: Use) -> bool:
+    """For a context model's pack: a short form with a capital or beside a name."""
+    key, table = use.word.key, pack.table
+    if pack.prose is None or not can_be_said(key):
+        return False
+    if use.shape != LOWER:
+        return use.shape == TITLE
+    beside_a_name = any(
+        row == UNKNOWN_ROW or is_always_a_name(table, row) for row in (use.left.row, use.right.row)
+    )
+    return beside_a_name and is_a_name_in_prose(pack, key)
+
+
+def could_be_a_ticker(use: Use) -> bool:
+    """Or any initialism: `PPL announces earnings`."""
+    key = use.word.key
+    is_short = len(key) <= _LONGEST_INITIALISM and key.isalpha() and shorten_runs(key) == key
+    return use.shape == UPPER and is_short and not use.amid_capitals
 
 
 def is_a_name_after_ranking(use: Use, best_confidence: float) -> bool:

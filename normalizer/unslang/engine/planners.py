@@ -50,5 +50,7 @@ class Planners(dict[str, Planner]):
         evidence.tokenized.clear()
         if evidence.meter.size > cache.CAPACITY:
             planners = set(self.values())
-            caches = [own for each in planners for own in (each.words, each, each.neighbours)]
+            caches = [
+                own for each in planners for own in (each.words, each, each.neighbours, each.windows) if own
+            ]
             cache.shed(evidence.meter, [evidence, *caches])

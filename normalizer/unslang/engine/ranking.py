@@ -2,23 +2,32 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from unslang.engine.context_features import feature_rows
-from unslang.engine.drafts import Neighbour, Use
+from unslang.engine.drafts import INFORMAL, Neighbour, Use
 from unslang.engine.features import LABEL_CODES
 from unslang.pack.columns import COLUMNS
+from unslang.pack.context import REACH
 from unslang.pack.lexicon import ZIPF_STEPS, Standing
 from unslang.pack.pack import Pack
 
 _LIKELY = 0.2
-_USES_AT_ONCE = 2000
-"""Describing a word takes a few kilobytes, and one post may have 100,000 to decide."""
+_USES_AT_ONCE = 500
+"""Scoring a word takes ten kilobytes, and one post may have 100,000 to decide."""
 _EVERYDAY = 4.5 * ZIPF_STEPS
 _HALF, _A_SIXTH = 128 - 8, 128 - 20
 """As values of a feature that measures fit."""
+
+
+class End(NamedTuple):
+    """The first or last word of a reading, as the pair counts and the context model know it."""
+
+    row: int
+    context_id: int
 
 
 def rank(pack: Pack, uses: Sequence[Use]) -> None:
@@ -29,11 +38,13 @@ def rank(pack: Pack, uses: Sequence[Use]) -> None:
     again: dict[int, Use] = {}
     for before, after in pairwise(uses):
         if after.start == before.end + 1 and after.post is before.post:
-            left, right = _likely_rows(before)[1], _likely_rows(after)[0]
-            if left != after.left.row and before.is_word:
-                after.left, again[id(after)] = Neighbour(left, after.left.shape), after
-            if right != before.right.row and after.is_word:
-                before.right, again[id(before)] = Neighbour(right, before.right.shape), before
+            left, right = _likely_ends(before)[1], _likely_ends(after)[0]
+            if left.row != after.left.row and before.is_word:
+                after.left, again[id(after)] = Neighbour(left.row, after.left.shape), after
+                _show(after, 0, left)
+            if right.row != before.right.row and after.is_word:
+                before.right, again[id(before)] = Neighbour(right.row, before.right.shape), before
+                _show(before, REACH, right)
     _score(pack, list(again.values()))
 
 
@@ -42,7 +53,7 @@ def _score(pack: Pack, all_uses: Sequence[Use]) -> None:
         uses = all_uses[first : first + _USES_AT_ONCE]
         rows = feature_rows(pack, uses)
         confidences = pack.ranker.confidences(rows)
-        for row in np.flatnonzero(_must_stay(rows)):
+        for row in () if pack.context else np.flatnonzero(_must_stay(rows)):
             confidences[row] = 0.0
         start = 0
         for use in uses:
@@ -54,7 +65,7 @@ def _score(pack: Pack, all_uses: Sequence[Use]) -> None:
 
 
 def _must_stay(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Where the context speaks for what is written, against a corpus that has few such cases."""
+    """For a pack without a context model: where the neighbours speak for what is written."""
 
     def feature(name: str) -> NDArray[np.uint8]:
         return rows[:, COLUMNS[name]]
@@ -73,8 +84,19 @@ def _must_stay(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:
     return stays
 
 
-def _likely_rows(use: Use) -> tuple[int, int]:
-    """The rows of the first and last words that the use probably stands for."""
+def _likely_ends(use: Use) -> tuple[End, End]:
+    """The first and last words that a use probably stands for."""
     confidence = max(use.confidences)
-    word, first, last = use.candidates[use.confidences.index(confidence)].rows
-    return (first, last) if confidence > _LIKELY else (word, word)
+    best = use.candidates[use.confidences.index(confidence)]
+    (word, first, last), (own_first, own_last, to_first, to_last) = (
+        best.rows,
+        best.context_ids or (0, 0, 0, 0),
+    )
+    if confidence > _LIKELY:
+        return End(first, to_first), End(last, to_last)
+    return End(word, own_first), End(word, own_last)
+
+
+def _show(use: Use, place: int, neighbour: End) -> None:
+    if use.window:
+        use.window[place] = neighbour.context_id + (use.window[place] & INFORMAL)

@@ -29,6 +29,10 @@ class Candidate(Struct, frozen=True, gc=False):
     """For pair counts: the word, and the first and last words of `to`."""
     shape: int | None = None
     """Set if this is no spelling but a choice of letter case, for whichever spelling wins."""
+    least_confidence: float = 0
+    """Where a wrong edit would be worst, more than the threshold."""
+    context_ids: tuple[int, ...] = ()
+    """For the context model: the first and last words of what is written, and of `to`."""
 
 
 class Word(Struct, gc=False):

@@ -1,5 +1,8 @@
 """The order of a stored ranker's features. The engine gives each value by name."""
 
+ZERO = 128
+"""Every feature is a byte, and one that may be negative has this added."""
+
 WORD_FEATURES = (
     "label", "kept", "changed", "kept_share", "standing", "frequency", "post_frequency", "post_excess",
     "title_share", "upper_share", "length", "vowels", "consonants", "vowel_run", "consonant_run",
@@ -21,5 +24,17 @@ CONTEXT_FEATURES = (
     "left_pairs", "right_pairs", "to_left_pairs", "to_right_pairs", "inner_pairs", *SIGNED_FEATURES,
     "keeps_case",
 )  # fmt: skip
-FEATURES = WORD_FEATURES + CANDIDATE_FEATURES + CONTEXT_FEATURES
+BASIC_FEATURES = WORD_FEATURES + CANDIDATE_FEATURES + CONTEXT_FEATURES
+"""All that a pack without a context model has."""
+
+PROSE_FEATURES = (
+    "edited", "edited_capitalized", "unedited", "unedited_capitalized", "general", "unedited_excess",
+    "stem_edited", "rarity", "slip", "usage", "usage_count",
+)  # fmt: skip
+MODEL_FEATURES = (
+    "own_lift", "name_lift", "to_lift", "to_least_lift", "lift_gain", "left_lift_gain", "right_lift_gain",
+    "least_lift_gain", "name_gain", "odds_in_context", "channel_in_context", "context_lag", "usage_here",
+    "usage_lag", "informality", "informal_words", "left_title_share", "right_title_share", "in_context",
+)  # fmt: skip
+FEATURES = BASIC_FEATURES + PROSE_FEATURES + MODEL_FEATURES
 COLUMNS = {name: place for place, name in enumerate(FEATURES)}

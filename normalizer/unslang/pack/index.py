@@ -23,7 +23,7 @@ def index_keys(word: str, frequency: int) -> Iterator[str]:
     """The keys under which a standard word is found. Only common words are worth a loose match."""
     squeezed = squeeze(word)
     yield "=" + squeezed
-    if frequency >= 2.5 * ZIPF_STEPS and len(word) >= 4:
+    if len(word) >= 3 and frequency >= (2 if len(word) > 6 else 2.5 if len(word) > 3 else 4.5) * ZIPF_STEPS:
         yield from halves(word, len(word))
     if frequency >= 3 * ZIPF_STEPS:
         yield "-" + skeleton(squeezed)

@@ -1,6 +1,6 @@
 """What a pack knows of single words: how common they are, and what they stand for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import Literal
 
@@ -23,6 +23,8 @@ class Form(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
     kept: int = 0
     changes: dict[str, int] = {}
     """How often the corpus replaced it by each text."""
+    in_posts: dict[str, float] = {}
+    """How often raw posts mean each reading by it, or the word itself, as the context model estimates."""
 
     def is_often_replaced(self, *, standard: bool) -> bool:
         """Ranking every `to` for the odd one that means `too` costs time, and is as often wrong as right."""
@@ -30,11 +32,20 @@ class Form(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
         return bool(self.readings) or (changed > standard and changed * 12 > self.kept)
 
     @property
+    def sure_reading(self) -> str | None:
+        return self.readings[0] if self.label == "fix" and len(self.readings) == 1 else None
+
+    @property
     def usual_reading(self) -> str | None:
         """What it is replaced by more often than not, the corpus outvoting the list."""
         if sum(self.changes.values()) > self.kept:
             return max(self.changes, key=self.changes.__getitem__)
         return self.readings[0] if self.label == "fix" and self.kept < 2 else None
+
+
+def finished(to: str, forms: Mapping[str, Form]) -> str:
+    """A replacement without short forms of its own: `gon` must not stop at `gonna`."""
+    return " ".join([(word in forms and forms[word].sure_reading) or word for word in to.split(" ")])
 
 
 class Stat(IntEnum):

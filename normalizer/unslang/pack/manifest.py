@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1, which still opens, has no context model, and is not held to the rules of `engine.safety`."""
 
 
 class Pattern(Struct, frozen=True, forbid_unknown_fields=True):
@@ -17,6 +18,10 @@ class Pattern(Struct, frozen=True, forbid_unknown_fields=True):
     """If this gives standard words, they are the replacement, with no ranking."""
 
 
+def _parts(text: str) -> list[str]:
+    return text.replace("-", " ").replace("'", " ").split()
+
+
 class Conventions(Struct, frozen=True, forbid_unknown_fields=True):
     """What a pack's author states about the language."""
 
@@ -29,9 +34,23 @@ class Conventions(Struct, frozen=True, forbid_unknown_fields=True):
     """Short forms that are also parts of names (`da Vinci`), and stay before one."""
     never_write: frozenset[str] = frozenset()
     """Slurs: no replacement holds one."""
+    swear_words: frozenset[str] = frozenset()
+    """No standard word becomes one, and no acronym for one is spelled out unasked."""
+    negations: tuple[str, ...] = ()
+    """Words that negate; and, after a hyphen, endings that do: `-n't`."""
+    number_words: tuple[str, ...] = ()
+    """Those for 2 to 9, whose contexts show where a digit is a number."""
+    keyboard: tuple[str, ...] = ()
+    """The rows of letters."""
 
     def allows(self, replacement: str) -> bool:
-        return self.never_write.isdisjoint(replacement.replace("-", " ").replace("'", " ").split())
+        return self.never_write.isdisjoint(_parts(replacement))
+
+    def swears(self, text: str) -> bool:
+        return not self.swear_words.isdisjoint(_parts(text))
+
+    def negates(self, text: str) -> bool:
+        return any(word in self.negations or f"-{word[-3:]}" in self.negations for word in text.split())
 
 
 class Manifest(Struct, frozen=True, kw_only=True):

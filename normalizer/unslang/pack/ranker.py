@@ -1,13 +1,16 @@
-"""Scores rows of features with boosted trees, in integers, so that no batch or machine changes a score."""
+"""Scores rows of features in integers, so that no batch or machine changes a score."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from unslang.threads import one_thread
+
 LEAVES = 16
 SCALE = 1 << 16
-"""Leaf values are log-odds, times this."""
+"""Leaves, weights and scores are stored times this."""
 
 _ROWS_AT_ONCE = 32
 _STEPS = 1000
@@ -23,9 +26,15 @@ class Ranker:
     """
 
     def __init__(
-        self, bins: NDArray[np.uint16], masks: NDArray[np.uint16], leaves: NDArray[np.int32]
+        self,
+        bins: NDArray[np.uint16],
+        masks: NDArray[np.uint16],
+        leaves: NDArray[np.int32],
+        layers: Sequence[NDArray[np.int32]] = (),
     ) -> None:
-        self.bins, self.masks, self.leaves = bins, masks, leaves
+        """With the `layers` of a network, a score is the mean of its log-odds and the trees'."""
+        self.bins, self.masks, self.leaves, self.layers = bins, masks, leaves, layers
+        self._layers = [(layer[:-1].astype(np.float64), layer[-1].astype(np.float64)) for layer in layers]
         self._feature_starts = np.arange(len(bins)) * 256
         self._tree_starts = np.arange(len(leaves), dtype=np.uint16) * LEAVES - np.uint16(1)
 
@@ -39,5 +48,17 @@ class Ranker:
             possible = np.bitwise_and.reduce(masks, axis=0)
             reached = np.bitwise_count(possible ^ (possible - np.uint16(1))) + self._tree_starts
             self.leaves.take(reached).sum(axis=1, out=totals[start : start + _ROWS_AT_ONCE])
+        if self._layers:
+            totals = (totals + self._by_network(rows)) // 2
         confidences: list[float] = (_STEP_STARTS.searchsorted(totals, "right") / _STEPS).tolist()
         return confidences
+
+    def _by_network(self, rows: NDArray[np.uint8]) -> NDArray[np.int64]:
+        """All values are whole and their sums far below 2**53, so floats hold them exactly."""
+        (weights, biases), *rest = self._layers
+        with one_thread():
+            values = rows @ weights + biases
+            for weights, biases in rest:
+                values = np.floor(np.maximum(values, 0) @ weights / SCALE) + biases
+        totals: NDArray[np.int64] = values[:, 0].astype(np.int64)
+        return totals

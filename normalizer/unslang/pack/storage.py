@@ -1,6 +1,7 @@
 """A pack as a folder of data."""
 
 import hashlib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,14 +10,18 @@ import msgspec
 import numpy as np
 
 from unslang.errors import PackError
+from unslang.pack.columns import BASIC_FEATURES
+from unslang.pack.context import CONTEXT_ARRAYS, ContextModel
 from unslang.pack.lexicon import Form, Stat, WordTable
 from unslang.pack.manifest import FORMAT, Manifest
 from unslang.pack.ngrams import Bigrams
 from unslang.pack.pack import Pack
+from unslang.pack.prose import ProseCounts
 from unslang.pack.ranker import Ranker
 from unslang.pack.spelling import Spelling
 
 SHIPPED = Path(__file__).parents[1] / "packs"
+_RANKER_ARRAYS = ("bins", "masks", "leaves")
 
 
 def save_pack(pack: Pack, folder: Path) -> str:
@@ -33,7 +38,13 @@ def save_pack(pack: Pack, folder: Path) -> str:
     arrays |= {
         name: getattr(pack.bigrams, name) for name in ("pairs", "counts", "totals", "affinity", "closing")
     }
-    arrays |= {name: getattr(pack.ranker, name) for name in ("bins", "masks", "leaves")}
+    arrays |= {name: getattr(pack.ranker, name) for name in _RANKER_ARRAYS}
+    if pack.context and pack.prose and pack.spare_ranker:
+        documents["context.txt"] = "\n".join(pack.context.tokens).encode()
+        arrays |= {f"context.{name}": pack.context.arrays[name] for name in CONTEXT_ARRAYS}
+        arrays |= {"prose.checksums": pack.prose.checksums, "prose.frequencies": pack.prose.frequencies}
+        arrays |= {f"layer{place}": layer for place, layer in enumerate(pack.ranker.layers)}
+        arrays |= {f"spare.{name}": getattr(pack.spare_ranker, name) for name in _RANKER_ARRAYS}
     digest = hashlib.sha256(
         msgspec.json.encode(msgspec.structs.replace(pack.manifest, version=""), order="deterministic")
     )
@@ -55,10 +66,10 @@ def save_pack(pack: Pack, folder: Path) -> str:
 def read_manifest(folder: Path) -> Manifest:
     try:
         fields = msgspec.json.decode((folder / "pack.json").read_bytes(), type=dict[str, Any])
-        if fields.get("format") != FORMAT:
+        if fields.get("format") not in range(1, FORMAT + 1):
             raise PackError(
                 f"{folder} is a pack of format {fields.get('format')}, "
-                f"and this release reads {FORMAT}; upgrade unslang"
+                f"and this release reads 1 to {FORMAT}; upgrade unslang"
             )
         return msgspec.convert(fields, Manifest)
     except (OSError, msgspec.DecodeError) as error:
@@ -76,14 +87,16 @@ def load_pack(folder: Path) -> Pack:
     def document(name: str, kind: Any) -> Any:
         return msgspec.json.decode((folder / f"{name}.json").read_bytes(), type=kind)
 
-    try:
+    def lines(name: str) -> tuple[str, ...]:
         # A tuple, because the garbage collector would go through a list at every full collection.
-        words = tuple((folder / "words.txt").read_text("utf-8").split("\n"))
-        table = WordTable(words, array("stats"))
+        return tuple((folder / f"{name}.txt").read_text("utf-8").split("\n"))
+
+    try:
+        table = WordTable(lines("words"), array("stats"))
         if len(table.words) != len(table.stats):
             raise ValueError("words.txt and stats.npy differ in length")
         clusters = table.stats[:, Stat.CLUSTER].copy()
-        return Pack(
+        pack = Pack(
             manifest,
             table,
             document("forms", dict[str, Form]),
@@ -97,8 +110,22 @@ def load_pack(folder: Path) -> Pack:
                 array("affinity"),
                 array("closing"),
             ),
-            Ranker(array("bins"), array("masks"), array("leaves")),
+            Ranker(*map(array, _RANKER_ARRAYS)),
             document("baseline", dict[str, str]),
+        )
+        # The ranker tells, and not the folder, which may hold files of a pack that this one replaced.
+        if len(pack.ranker.bins) == len(BASIC_FEATURES):
+            return pack
+        context = ContextModel(lines("context"), {name: array(f"context.{name}") for name in CONTEXT_ARRAYS})
+        if len(context.tokens) != len(context.arrays["inputs"]):
+            raise ValueError("context.txt and context.inputs.npy differ in length")
+        trees = pack.ranker
+        return replace(
+            pack,
+            ranker=Ranker(trees.bins, trees.masks, trees.leaves, [array(f"layer{n}") for n in range(3)]),
+            context=context,
+            prose=ProseCounts(array("prose.checksums"), array("prose.frequencies")),
+            spare_ranker=Ranker(*(array(f"spare.{name}") for name in _RANKER_ARRAYS)),
         )
     except (OSError, EOFError, ValueError, msgspec.DecodeError) as error:
         raise PackError(f"the pack in {folder} is damaged ({error}); install or train it again") from None

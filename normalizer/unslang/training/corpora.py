@@ -1,5 +1,7 @@
 """Reads the files that a pack learns from or is scored on. A fault names its file and line."""
 
+import gzip
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import cast, get_args
@@ -14,7 +16,11 @@ LabelledPost = list[tuple[str, str | None]]
 
 
 def lines(path: Path) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+    try:
+        content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise CorpusError(f"{path} can't be unpacked: {error}") from None
+    for number, line in enumerate(content.splitlines(), 1):
         try:
             yield number, line.decode("utf-8-sig")
         except UnicodeDecodeError:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing, Stat, WordTable
+from unslang.pack.manifest import FORMAT
 from unslang.pack.ngrams import CONTEXT_WORDS, Bigrams
 from unslang.pack.pack import Pack
 from unslang.training import statistics, vocabulary
@@ -44,9 +45,9 @@ def extend(base: Pack, material: Material) -> Pack:
     conventions = msgspec.structs.replace(base.manifest.conventions, never_write=slurs)
     return replace(
         base,
-        manifest=msgspec.structs.replace(base.manifest, conventions=conventions),
+        manifest=msgspec.structs.replace(base.manifest, format=FORMAT, conventions=conventions),
         table=table,
-        forms=_with_replacements(base, replacements) | material.labels,
+        forms=_with_usage(base, _with_replacements(base, replacements) | material.labels),
         index=statistics.build_index(table),
         bigrams=_with_pairs(base.bigrams, table, counts),
         baseline=base.baseline | most_frequent_replacements(material.posts, recases=base.manifest.recases),
@@ -81,6 +82,16 @@ def _with_replacements(base: Pack, replacements: Replacements) -> dict[str, Form
                 old = Form("slang")
             # One plain `2` does not mean that `2` never stands for `to`.
             forms[word] = msgspec.structs.replace(old, kept=old.kept + kept // _WEIGHT)
+    return forms
+
+
+def _with_usage(base: Pack, forms: dict[str, Form]) -> dict[str, Form]:
+    """For a context model's ranker, the user's counts or label say what posts mean by a new form."""
+    for word, form in forms.items() if base.context else ():
+        if form.readings and not form.in_posts and form != base.forms.get(word):
+            kept = form.kept + (0.05 if form.label == "fix" else 1)
+            in_posts = {word: kept} | {to: float(form.changes.get(to, 2)) for to in form.readings}
+            forms[word] = msgspec.structs.replace(form, in_posts=in_posts)
     return forms
 
 

@@ -7,9 +7,10 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
-from unslang.pack.columns import FEATURES
+from unslang.pack.columns import BASIC_FEATURES
 from unslang.pack.ranker import LEAVES, SCALE, Ranker
 from unslang.training.examples import Examples
+from unslang.training.fitting_network import fit_network
 
 TREES = 256
 PARAMETERS: dict[str, Any] = {
@@ -31,27 +32,35 @@ PARAMETERS: dict[str, Any] = {
 _RISING = (
     "pair_count", "pair_share", "label_rank", "channel", "channel_lag", "odds", "odds_here", "to_left_pairs",
     "to_right_pairs", "inner_fit", "to_left_fit", "to_right_fit", "to_cluster_fit", "to_fit", "cluster_gain",
-    "fit_gain", "least_gain", "pairs_gain", "fit_lag",
+    "fit_gain", "least_gain", "pairs_gain", "fit_lag", "to_lift", "to_least_lift", "lift_gain",
+    "left_lift_gain", "right_lift_gain", "least_lift_gain", "name_gain", "odds_in_context",
+    "channel_in_context", "context_lag", "usage_here", "usage_lag", "informality", "informal_words", "rarity",
 )  # fmt: skip
 _FALLING = (
     "kept", "kept_share", "edit_cost", "worst_edit", "left_pairs", "right_pairs", "left_fit", "right_fit",
+    "own_lift", "name_lift", "edited", "edited_capitalized",
 )  # fmt: skip
 
 
-def fit(batches: Sequence[tuple[Examples, float]]) -> Ranker:
-    """Each batch comes with the weight of its rows."""
-    data = lightgbm.Dataset(
-        np.concatenate([batch.rows for batch, _ in batches]).astype(np.float32),
-        np.concatenate([batch.right for batch, _ in batches]).astype(np.float32),
-        weight=np.concatenate([np.full(len(batch.rows), weight / 2) for batch, weight in batches]),
+def fit(batches: Sequence[tuple[Examples, float]], features: Sequence[str]) -> Ranker:
+    """Each batch comes with the weight of its rows. The ranker sees only their first columns, `features`."""
+    rows = np.concatenate([batch.rows[:, : len(features)] for batch, _ in batches])
+    right = np.concatenate([batch.right for batch, _ in batches])
+    weights = np.concatenate([batch.weights * weight / 2 for batch, weight in batches])
+    data = lightgbm.Dataset(rows.astype(np.float32), right.astype(np.float32), weight=weights)
+    parameters = PARAMETERS | {"monotone_constraints": [(n in _RISING) - (n in _FALLING) for n in features]}
+    has_context = len(features) > len(BASIC_FEATURES)
+    if has_context:
+        parameters["learning_rate"] *= 2  # There are ten times the examples to fit.
+    booster = lightgbm.train(parameters, data, TREES)
+    trees = to_ranker([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], len(features))
+    return Ranker(
+        trees.bins, trees.masks, trees.leaves, fit_network(rows, right, weights) if has_context else ()
     )
-    directions = [(name in _RISING) - (name in _FALLING) for name in FEATURES]
-    booster = lightgbm.train(PARAMETERS | {"monotone_constraints": directions}, data, TREES)
-    return to_ranker([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]])
 
 
-def to_ranker(trees: Sequence[dict[str, Any]]) -> Ranker:
-    masks = np.full((len(FEATURES), 256, len(trees)), 0xFFFF, np.uint16)
+def to_ranker(trees: Sequence[dict[str, Any]], features: int) -> Ranker:
+    masks = np.full((features, 256, len(trees)), 0xFFFF, np.uint16)
     leaves = np.zeros((len(trees), LEAVES), np.int32)
 
     def visit(tree: int, node: dict[str, Any], first_leaf: int) -> int:
@@ -73,4 +82,4 @@ def to_ranker(trees: Sequence[dict[str, Any]]) -> Ranker:
 def _compact(masks: NDArray[np.uint16], leaves: NDArray[np.int32]) -> Ranker:
     """Most values of a feature share their masks."""
     distinct, bins = np.unique(masks.reshape(-1, len(leaves)), axis=0, return_inverse=True)
-    return Ranker(bins.reshape(len(FEATURES), 256).astype(np.uint16), distinct, leaves)
+    return Ranker(bins.reshape(-1, 256).astype(np.uint16), distinct, leaves)

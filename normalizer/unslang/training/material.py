@@ -10,10 +10,12 @@ from rapidfuzz.distance import Indel
 from unslang.casing import lower
 from unslang.dictionary import fold
 from unslang.errors import CorpusError
-from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing
+from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing, finished
 from unslang.pack.pack import Pack
 from unslang.pack.storage import shipped_languages, shipped_pack
 from unslang.training import corpora
+from unslang.training.alignment import align
+from unslang.training.context.gaps import Register
 from unslang.training.corpora import LabelledPost
 from unslang.training.forms import Replacements
 from unslang.training.recipe import Recipe
@@ -28,10 +30,26 @@ class Material:
         self.recipe = recipe
         self.posts = [post for name in recipe.corpus for post in corpora.read_corpus(Path(name))]
         self.names = [post for name in recipe.names for post in corpora.read_names(Path(name))]
-        self.texts = [line for name in recipe.text for _, line in corpora.lines(Path(name))]
+        files: dict[Register, list[str]] = {
+            "posts": recipe.text,
+            "prose": recipe.prose,
+            "edited": recipe.edited,
+        }
+        self.raw = [
+            (register, [line for _, line in corpora.lines(Path(name))])
+            for register, names in files.items()
+            for name in names
+        ]
+        self.texts = [line for register, lines in self.raw if register == "posts" for line in lines]
+        pairs = [pair for name in recipe.corrections for pair in corpora.read_pairs(Path(name))]
+        self.corrections = [align(raw, mended) for raw, mended in pairs if raw != mended]
+        self.misspellings = _pairs(recipe.misspellings)
         self.labels = {
             word: form for name in recipe.labels for word, form in corpora.read_labels(Path(name)).items()
         }
+        for word, form in self.labels.items():
+            readings = dict.fromkeys(finished(to, self.labels) for to in form.readings)
+            self.labels[word] = Form(form.label, tuple(readings))
         self.labels |= decided
         self.study_pairs = _pairs(recipe.study_pairs)
         self.borrowed: list[str] = []

@@ -16,6 +16,10 @@ _FILE_FIELDS = (
     "study_pairs",
     "labels",
     "text",
+    "prose",
+    "edited",
+    "corrections",
+    "misspellings",
     "names",
     "vocabulary",
     "never_write",
@@ -33,7 +37,15 @@ class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
     """Word pairs that only teach the character-edit model: none of them becomes an entry."""
     labels: list[str] = []
     text: list[str] = []
-    """Raw posts, one a line, for word and pair counts."""
+    """Raw posts, one a line, for counts and the context model."""
+    prose: list[str] = []
+    """Other text that nobody edited, such as reviews."""
+    edited: list[str] = []
+    """Text that needs no edit."""
+    corrections: list[str] = []
+    """Sentence pairs in which typing errors are mended, and short forms may not be."""
+    misspellings: list[str] = []
+    """Word pairs that become examples for the ranker, and no entries."""
     names: list[str] = []
     vocabulary: list[str] = []
     enchant: list[str] = []

@@ -23,7 +23,8 @@ def unlisted_words(
 ) -> tuple[Pack, list[LabelledPost]]:
     """A pack that lacks a part of the list, and a post for each word of that part: examples of new words."""
     sure = [word for word, form in labels.items() if form.label in ("fix", "slang", "name", "foreign")]
-    hidden = {word for word in sure[part] if pack.forms[word] == labels[word] and word not in pack.table}
+    unseen = [word for word in sure[part] if not (pack.forms[word].kept or pack.forms[word].changes)]
+    hidden = {word for word in unseen if word not in pack.table}
     pack = replace(pack, forms={word: form for word, form in pack.forms.items() if word not in hidden})
     posts: list[LabelledPost] = []
     for text in texts:
@@ -86,7 +87,7 @@ def ambiguous_words(pack: Pack, texts: Iterable[str], *, rare_too: bool) -> Exam
     # Where the reading fits far better than the word, the real use was probably short for it after all.
     fit, gain, label_code = (found.rows[:, COLUMNS[name]] for name in ("to_fit", "fit_gain", "label"))
     doubtful = ~found.right & (label_code == LABEL_CODES["maybe"]) & (fit > 128 + 4) & (gain > 128 + 12)
-    return Examples(found.rows[~doubtful], found.right[~doubtful])
+    return found.without(doubtful)
 
 
 def digits(pack: Pack, texts: Iterable[str]) -> list[LabelledPost]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from unslang.casing import LOWER, UPPER, lower, shape_of
+from unslang.casing import LOWER, TITLE, UPPER, lower, shape_of
 from unslang.pack import ngrams
 from unslang.pack.index import index_keys, is_candidate
 from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing, Stat, WordTable
@@ -21,6 +21,7 @@ from unslang_filters import tokenize
 _CLUSTERS = 200
 _CLUSTER_ROUNDS = 14
 _MOST_PER_KEY = 24
+_FEW_USES = 5
 _OPENERS = {MARKERS[each] for each in ngrams.OPENERS}
 _CLOSERS = {MARKERS[each] for each in ngrams.CLOSERS}
 
@@ -34,6 +35,8 @@ class Counts:
     """With sure short forms spelled out."""
     closing_pairs: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Those after which a clause ends."""
+    names: Mapping[str, int] = field(default_factory=dict)
+    """The uses of prose's names, which tell where posts have too few."""
 
 
 def count(texts: Iterable[str], labels: Mapping[str, Form]) -> Counts:
@@ -59,7 +62,7 @@ def count(texts: Iterable[str], labels: Mapping[str, Form]) -> Counts:
             if shape is not None:
                 counts.written[key] += 1
                 if telling and (shape == LOWER or sequence[-1] not in _OPENERS):
-                    counts.shapes[key, shape if shape in (LOWER, UPPER) else 1] += 1
+                    counts.shapes[key, shape if shape in (LOWER, UPPER) else TITLE] += 1
             sequence += words
         sequence.append(sequence[0])
         counts.pairs.update(pairwise(sequence))
@@ -82,15 +85,19 @@ def build_table(
         if word not in counts.written and word not in MARKERS:
             uses[word] += times
     known = {word for word, times in uses.items() if times >= least_uses}
-    known |= standings.keys() | {
-        word for word, frequency in frequencies.items() if frequency >= 2.2 * ZIPF_STEPS
-    }
+    known |= (
+        counts.names.keys()
+        | standings.keys()
+        | {word for word, frequency in frequencies.items() if frequency >= 2.2 * ZIPF_STEPS}
+    )
     words = [*MARKERS, *sorted(known, key=lambda word: (-uses[word], -frequencies.get(word, 0), word))]
     total = max(counts.written.total(), 1)
     stats = np.zeros((len(words), len(Stat)), np.uint8)
     for row, word in enumerate(words[len(MARKERS) :], len(MARKERS)):
         in_posts = zipf(counts.written[word] / total) if counts.written[word] >= least_uses else 0
-        plain, title, upper = (counts.shapes[word, shape] for shape in (LOWER, 1, UPPER))
+        plain, title, upper = (counts.shapes[word, shape] for shape in (LOWER, TITLE, UPPER))
+        if plain + title + upper < _FEW_USES:
+            title += counts.names.get(word, 0)
         shares = [
             1 + 200 * part // (2 * (plain + title + upper) + 1) if plain + title + upper else 0
             for part in (title, upper)

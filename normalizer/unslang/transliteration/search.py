@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from unslang.threads import one_thread
 from unslang.transliteration import network
 from unslang.transliteration.network import Integers, Weights
 from unslang.transliteration.scripts import LANGUAGES, SOUNDS
-from unslang.transliteration.threads import one_thread
 
 BEAM = 10
 # A path this far below the best, in log-probability, is given up. Most words then need few paths.

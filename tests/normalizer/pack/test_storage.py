@@ -1,6 +1,8 @@
 import json
 import shutil
+from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -18,14 +20,14 @@ def folder(tmp_path):
 def test_a_shipped_pack_is_small_credited_and_what_its_version_says(lang, tmp_path):
     pack = load_pack(SHIPPED / lang)
     assert save_pack(pack, tmp_path) == pack.manifest.version
-    assert sum(path.stat().st_size for path in (SHIPPED / lang).iterdir()) < 15_000_000
+    assert sum(path.stat().st_size for path in (SHIPPED / lang).iterdir()) < 30_000_000
     assert "CC BY-SA" in (SHIPPED / lang / "NOTICE").read_text("utf-8")
 
 
 def test_a_newer_format_is_refused(folder):
     manifest = json.loads((folder / "pack.json").read_text("utf-8"))
-    (folder / "pack.json").write_text(json.dumps(manifest | {"format": 2}))
-    with pytest.raises(PackError, match=r"format 2.*upgrade"):
+    (folder / "pack.json").write_text(json.dumps(manifest | {"format": 3}))
+    with pytest.raises(PackError, match=r"format 3.*upgrade"):
         Normalizer(Options(packs=(folder,)))
 
 
@@ -34,6 +36,24 @@ def test_a_cut_off_file_is_reported(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:1000])
     with pytest.raises(PackError, match="damaged"):
         load_pack(folder)
+
+
+@pytest.mark.parametrize("name", ["context.txt", "context.inputs.npy", "prose.checksums.npy", "layer1.npy"])
+def test_a_cut_off_part_of_the_context_model_is_reported(tmp_path, name):
+    folder = shutil.copytree(SHIPPED / "en", tmp_path / "pack")
+    (folder / name).write_bytes((folder / name).read_bytes()[:1000])
+    with pytest.raises(PackError, match="damaged"):
+        load_pack(folder)
+
+
+def test_a_pack_of_format_1_gives_the_results_that_its_release_gave(tmp_path):
+    """The archive has a small pack that 0.1.0 trained, and that release's records for some posts."""
+    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), tmp_path)
+    records = json.loads((tmp_path / "records.json").read_text("utf-8"))
+    normalizer = Normalizer(Options(lang="qaa", packs=(tmp_path,)))
+    results = normalizer.normalize_many(record["text"] for record in records)
+    assert json.loads(msgspec.json.encode(results)) == records
+    assert sum(len(result.edits) for result in results) > 50
 
 
 def test_a_pickle_is_never_loaded(folder):

@@ -28,7 +28,7 @@ def test_the_ranker_scores_as_lightgbm_does():
     rows = random.integers(0, 256, (3000, len(FEATURES)), np.uint8)
     right = (rows[:, 0] > rows[:, 5]) ^ (rows[:, 9] % 2 == 0) | (rows[:, 20] == 0)
     booster = lightgbm.train(PARAMETERS, lightgbm.Dataset(rows.astype(float), right.astype(float)), 30)
-    ranker = to_ranker([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]])
+    ranker = to_ranker([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], len(FEATURES))
     assert ranker.confidences(rows) == pytest.approx(booster.predict(rows.astype(float)), abs=0.001)
 
 

@@ -21,7 +21,11 @@ _SOURCES = {
     "corpus": "labelled posts: .norm files, or sentence pairs (raw, tab, rewritten)",
     "word_pairs": "a word, a tab and its replacement on each line",
     "labels": "labelled word lists (docs/training.md)",
-    "text": "raw posts, one a line, for word and pair counts",
+    "text": "raw posts, one a line, for counts and the context model",
+    "prose": "other text that nobody edited, such as reviews",
+    "edited": "text that needs no edit, such as an encyclopaedia's",
+    "corrections": "sentence pairs in which only typing errors are mended",
+    "misspellings": "word pairs that teach the ranker, and become no entries",
     "vocabulary": "standard words: word lists, or Wordnet tables",
     "names": "CoNLL files of named entities, which teach what to leave alone",
     "enchant": "Hunspell dictionaries of standard words, such as de_DE",
@@ -79,7 +83,11 @@ def run(args: argparse.Namespace) -> int:
     refuse_overwriting(args, ["-", *replaced], [*read, args.recipe, extended])
     progress("reading the files")
     material = Material(recipe, _decided(args.decisions, recipe.lang))
-    pack = extend(base, material) if base else Trainer(material, progress).train(material.posts)
+    pack = (
+        extend(base, material)
+        if base
+        else Trainer(material, progress).train(material.posts, material.corrections)
+    )
     version = save_pack(pack, args.out)
     progress(f"wrote the pack {version}; use it with --pack {args.out}")
     return 0

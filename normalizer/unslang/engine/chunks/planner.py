@@ -11,6 +11,7 @@ from unslang.engine.chunks.hashtags import hashtag_words
 from unslang.engine.chunks.neighbours import Neighbours
 from unslang.engine.chunks.phrases import by_first_token
 from unslang.engine.chunks.plans import MakeEdit, NoteEntity, Plan, ReportUnknown, Step, TryPhrases, WeighWord
+from unslang.engine.chunks.windows import Windows
 from unslang.engine.chunks.word_cache import WordCache
 from unslang.engine.classifier import Classifier
 from unslang.engine.words import STANDARD, TERM, UNKNOWN, Word
@@ -36,6 +37,7 @@ class Planner(Cache[Plan | None]):
         self.strips_marks = options.strip_special
         self.words = WordCache(self.meter, classifier)
         self.neighbours = Neighbours(evidence, pack)
+        self.windows = Windows(self.meter, pack, pack.context) if pack and pack.context else None
         self.phrases = by_first_token([*classifier.decisions, *(pack.phrases if pack else ())])
         self._tokenized = evidence.tokenized
 
@@ -114,7 +116,7 @@ class Planner(Cache[Plan | None]):
             and word.status is not STANDARD
             and written == word.key != word.settled.to
             and written not in self.manifest.conventions.name_particles
-            and (len(tokens) == 1 or (len(tokens) == 2 and not tokens[1][3].strip(".,!?")))
+            and (len(tokens) == 1 or (len(tokens) == 2 and not tokens[1][3].removeprefix(".").strip(",!?")))
         )
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from unslang.threads import one_thread
 from unslang.training.transliteration.alignment import PIECES, Aligned
 from unslang.transliteration import network
 from unslang.transliteration.network import INPUTS, Floats, Integers, Trace, Weights
 from unslang.transliteration.scripts import LANGUAGES, SOUNDS
-from unslang.transliteration.threads import one_thread
 
 _BATCH = 64
 _DROPOUT = 0.15

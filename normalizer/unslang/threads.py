@@ -1,4 +1,4 @@
-"""Keeps NumPy's matrix library on one thread while the network runs."""
+"""Keeps NumPy's matrix library on one thread while a network runs."""
 
 import threading
 from collections.abc import Iterator

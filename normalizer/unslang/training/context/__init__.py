@@ -1,0 +1,1 @@
+"""Learns from text, without labels, which words suit which contexts."""
