@@ -22,7 +22,23 @@ def _parts(text: str) -> list[str]:
     return text.replace("-", " ").replace("'", " ").split()
 
 
-class Conventions(Struct, frozen=True, forbid_unknown_fields=True):
+class Affixes(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """For a language that doubles words and writes its affixes apart, as Malay and Indonesian do."""
+
+    undoubled: list[Pattern] = []
+    """Prefixes that a doubled word has only once. `replace` leaves the root, and a group is said twice."""
+    after_doubling: tuple[str, ...] = ()
+    """Endings that may follow the `2` of a doubled word."""
+    loose_clitics: tuple[str, ...] = ()
+    """Written apart, these join any word before them."""
+    loose_suffixes: tuple[str, ...] = ()
+    loose_prefixes: tuple[str, ...] = ()
+    """These are words too, and join only a verb."""
+    active: list[Pattern] = []
+    """Ways to make a verb's active form, whose frequency shows that it is a verb."""
+
+
+class Conventions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """What a pack's author states about the language."""
 
     sounds: dict[str, list[str]] = {}
@@ -42,6 +58,21 @@ class Conventions(Struct, frozen=True, forbid_unknown_fields=True):
     """Those for 2 to 9, whose contexts show where a digit is a number."""
     keyboard: tuple[str, ...] = ()
     """The rows of letters."""
+    derivations: list[Pattern] = []
+    """The recipe's, for the words that no text had."""
+    affixes: Affixes | None = None
+    laughter: str = ""
+    """A regular expression for whole words that have no standard length, and stay: `kkkk`."""
+    restores_accents: bool = False
+    """Whether what is no word without its accents gets them back."""
+    units: frozenset[str] = frozenset()
+    """Short forms that stay after a number: `20 g`."""
+    titles: frozenset[str] = frozenset()
+    """Short forms that stay before a full stop: `dr. rina`."""
+    in_questions: dict[str, str] = {}
+    """Readings that are spelt otherwise where they open a question: `porque` is then `por qué`."""
+    least_for_guesses: float = 0
+    """The confidence that a reading needs if it is merely a word with a similar spelling."""
 
     def allows(self, replacement: str) -> bool:
         return self.never_write.isdisjoint(_parts(replacement))
