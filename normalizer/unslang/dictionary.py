@@ -1,5 +1,8 @@
 """The operator's own decisions, which take precedence over every pack."""
 
+import html
+import unicodedata
+import warnings
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Literal, Self
@@ -9,28 +12,60 @@ from msgspec import Struct
 from unslang.casing import lower
 from unslang.errors import OptionError
 from unslang.tags import standard_tag
+from unslang_filters import WORD_KINDS, tokenize
 
-Action = Literal["replace", "word", "name", "ignore", "term"]
+Action = Literal["replace", "fallback", "word", "name", "ignore", "term"]
 
 ANY_LANGUAGE = "*"
 """In place of a language tag: the entry holds in every language that has a pack."""
+
+_NEVER_WORDS = {
+    "mention": "a mention", "hashtag": "a hashtag", "url": "a link", "email": "an address",
+    "cashtag": "a cashtag", "emoji": "an emoji", "emoticon": "an emoticon", "date": "a date",
+    "special": "a mark", "fragment": "a word that was cut off",
+}  # fmt: skip
 
 
 class Decision(Struct, frozen=True, gc=False, omit_defaults=True):
     """What to do with a word or phrase.
 
-    `replace` writes `to` in its place. The others leave it alone and keep it out of `unknown`:
-    `word` counts it as standard, `name` and `term` report it as an entity of that kind, and
-    `ignore` still counts it as out of vocabulary.
+    `replace` writes `to` in its place, and `fallback` only where it would otherwise be listed in
+    `unknown`. The others leave it alone and keep it out of `unknown`: `word` counts it as standard,
+    `name` and `term` report it as an entity of that kind, and `ignore` still counts it as out of vocabulary.
     """
 
     action: Action
     to: str | None = None
+    written: str | None = None
+    """The word in the one letter case that this holds for. Any other is left to the pack."""
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether it holds for only some uses of its word."""
+        return self.action == "fallback" or self.written is not None
 
 
 def fold(phrase: str) -> str:
     """The key of a word or phrase: lower case, straight apostrophes, single spaces."""
     return " ".join(lower(phrase).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
+
+
+def as_written(phrase: str) -> str:
+    """A post's word or phrase as `Decision.written` has it: like `fold`, but in its own letter case."""
+    plain = unicodedata.normalize("NFC", html.unescape(phrase))
+    return " ".join(plain.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
+
+
+def never_applies(word: str, decision: Decision) -> str | None:
+    """Why an entry can have no effect, whatever the pack; None if it can have one."""
+    if word.isalpha():
+        return None
+    kinds = [token[0] for token in tokenize(decision.written or word)]
+    if len(kinds) == 1 and kinds[0] in _NEVER_WORDS:
+        return f"{_NEVER_WORDS[kinds[0]]} is never looked up"
+    if decision.action == "fallback" and not (len(kinds) == 1 and kinds[0] in WORD_KINDS):
+        return "a fallback needs an unknown word, which a phrase, a number or a code never is"
+    return None
 
 
 def entry_language(tag: str, packs: Collection[str]) -> str:
@@ -45,6 +80,8 @@ class Dictionary(Struct, frozen=True):
 
     entries: Mapping[str, Mapping[str, Decision]] = {}
     version: int = 0
+    files: tuple[str, ...] = ()
+    """The name and a digest of each file that it was read from."""
 
     @classmethod
     def of(
@@ -53,6 +90,9 @@ class Dictionary(Struct, frozen=True):
         """A dictionary for every language, from replacements and from terms that must never change."""
         decisions = {fold(word): Decision("replace", to) for word, to in (short_forms or {}).items()}
         decisions.update((fold(term), Decision("term")) for term in terms)
+        for word, decision in decisions.items():
+            if reason := never_applies(word, decision):
+                warnings.warn(f"{word!r} has no effect: {reason}", stacklevel=2)
         return cls({ANY_LANGUAGE: decisions})
 
     def for_packs(self, packs: tuple[str, ...]) -> Self:
@@ -65,4 +105,4 @@ class Dictionary(Struct, frozen=True):
         for tag in sorted(languages, key=lambda tag: (tag == languages[tag], tag)):
             earlier = entries.get(languages[tag])
             entries[languages[tag]] = {**earlier, **self.entries[tag]} if earlier else self.entries[tag]
-        return type(self)(entries, self.version)
+        return type(self)(entries, self.version, self.files)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from unslang.dictionary import Dictionary, fold
 from unslang.edits import Result
-from unslang.engine.words import STANDARD
+from unslang.engine.words import STANDARD, UNKNOWN
 from unslang.explanation import Explanation, ShortForm, Suggestion
 from unslang.options import Options
 
@@ -79,6 +79,11 @@ class Normalizer:
     def is_standard(self, word: str, lang: str) -> bool:
         planner = self._engine.planners[lang]
         return planner.pack is not None and planner.classifier.classify(fold(word)).status is STANDARD
+
+    def can_be_unknown(self, word: str, lang: str) -> bool:
+        """Whether some post could list the word in `unknown`, which a `fallback` needs."""
+        classifier = self._engine.planners[lang].classifier
+        return lang in self.languages and classifier.classify(fold(word)).status is UNKNOWN
 
     def short_forms(self, lang: str) -> Mapping[str, ShortForm]:
         """The pack's usual replacements. The ranker still decides each use."""

@@ -14,6 +14,7 @@ from unslang.engine.chunks.cache import Meter
 from unslang.engine.chunks.evidence import WORDS_MASK, EvidenceCache
 from unslang.engine.chunks.planner import Planner
 from unslang.engine.drafts import Choice, Draft, Use
+from unslang.engine.fallbacks import fall_back
 from unslang.engine.identifying import identify
 from unslang.engine.planners import Planners
 from unslang.engine.ranking import rank
@@ -89,13 +90,17 @@ class Engine:
             for use in own:
                 choices[use.post.place].append((use, choose(planner.pack, use, planner.threshold)))
         # 7. Count, mask and write.
-        build = self._results.build
-        return [build(draft, choices.get(draft.place, ()), self._version) for draft in drafts]
+        build, last_resort = self._results.build, self._fall_back
+        return [build(draft, choices.get(draft.place, ()), self._version, last_resort) for draft in drafts]
 
     def with_dictionary(self, dictionary: Dictionary) -> Self:
         other = copy.copy(self)
         other._use(dictionary)
         return other
+
+    def _fall_back(self, draft: Draft) -> None:
+        if (planner := self.planners[draft.lang]).classifier.fallbacks:
+            fall_back(planner, draft)
 
     def _use(self, dictionary: Dictionary) -> None:
         """Start with empty caches."""

@@ -1,7 +1,7 @@
 """Step 6: replaces a word if its best candidate is sure enough, and otherwise says what it is."""
 
 from unslang import rules
-from unslang.casing import CAPITAL, LOWER, TITLE, UPPER, carry
+from unslang.casing import LOWER, TITLE, UPPER, carry
 from unslang.edits import Edit, Entity
 from unslang.engine import names, safety
 from unslang.engine.drafts import Use
@@ -30,7 +30,7 @@ def choose(pack: Pack | None, use: Use, threshold: float) -> Edit | Entity | Non
         if pack and pack.context and confidence >= threshold:
             threshold = max(threshold, safety.least_confidence_alone(pack, use, best))
     if best and confidence >= threshold and not (pack and safety.is_part_of_a_word(pack, use)):
-        return _edit(use, best.to if shape == LOWER else _in_case(use, shape, best), best.rule, confidence)
+        return replacement(use, shape, best, confidence)
     if shape != use.shape:
         recased = carry(shape, word.key, manifest.alphabet, amid_capitals=False)
         return _edit(use, recased, rules.CASE, max(cases))
@@ -39,13 +39,26 @@ def choose(pack: Pack | None, use: Use, threshold: float) -> Edit | Entity | Non
     return None if use.kind == "phrase" else Entity(use.kind, use.start, use.end)
 
 
+def replacement(use: Use, shape: int, best: Candidate | Suggestion, confidence: float) -> Edit:
+    return _edit(use, best.to if shape == LOWER else _in_case(use, shape, best), best.rule, confidence)
+
+
 def _in_case(use: Use, shape: int, best: Candidate | Suggestion) -> str:
-    if best.to != best.to.lower():
+    if best.to != best.to.lower() or use.word.cased:
         return best.to  # The operator chose its capitals.
-    if shape == UPPER and best.rule == rules.ACRONYM and not use.amid_capitals:
-        # `BTW` is not shouted: that is how acronyms are written.
-        shape = CAPITAL if use.opens_sentence else LOWER
+    if shape == UPPER and _is_an_unshouted_acronym(use, best):
+        shape = TITLE if use.opens_sentence else LOWER
     return carry(shape, best.to, use.post.manifest.alphabet, amid_capitals=use.amid_capitals)
+
+
+def _is_an_unshouted_acronym(use: Use, best: Candidate | Suggestion) -> bool:
+    """`BTW` is not shouted: that is how acronyms are written."""
+    if best.rule != rules.DICTIONARY:
+        return best.rule == rules.ACRONYM and not use.amid_capitals
+    # The operator's acronyms stand among others (`AAPL PT raised`), so only a whole post counts as a shout.
+    key, post = use.word.key, use.post
+    is_acronym = " " not in key and (" " in best.to or len(key) == 2)
+    return is_acronym and not (post.shape == UPPER and post.words > 2)
 
 
 def _edit(use: Use, to: str, rule: str, confidence: float) -> Edit:

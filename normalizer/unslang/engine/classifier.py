@@ -28,6 +28,14 @@ def _sure(key: str, to: str, rule: str) -> Word:
     return Word(key, UNKNOWN, replaceable=True, settled=Suggestion(to, rule, _LABEL_TRUST))
 
 
+def _decided(key: str, decision: Decision) -> Word:
+    word = Word(key, _DECIDED[decision.action], listed=True, cased=bool(decision.written))
+    if decision.action == "replace" and decision.to is not None:
+        word.settled = Suggestion(decision.to, rules.DICTIONARY, 1.0)
+        word.replaceable = word.decided = True
+    return word
+
+
 def _proven_fix(pack: Pack, key: str, form: Form) -> Suggestion | None:
     """With a context model, a form skips ranking only if the corpus and the raw posts bear its label out."""
     to, seen = form.readings[0], form.kept + sum(form.changes.values())
@@ -55,7 +63,16 @@ class Classifier:
         live: Enchant | None = None,
     ) -> None:
         self.pack = pack
-        self.decisions = decisions
+        narrow = {key: each for key, each in decisions.items() if each.is_narrow}
+        self.decisions = {key: each for key, each in decisions.items() if key not in narrow}
+        """Those that hold for every use of a word. `classify` knows no others."""
+        self.fallbacks = {key: each for key, each in narrow.items() if each.action == "fallback"}
+        self.cased = {
+            each.written: _decided(key, each)
+            for key, each in narrow.items()
+            if each.written and key not in self.fallbacks
+        }
+        """By the one spelling that each holds for."""
         self._expand_acronyms = expand_acronyms
         self._live = live
         self.ranks_every_word = pack is not None and (pack.manifest.open_vocabulary or pack.manifest.recases)
@@ -67,10 +84,7 @@ class Classifier:
     def classify(self, key: str) -> Word:
         pack = self.pack
         if decision := self.decisions.get(key):
-            word = Word(key, _DECIDED[decision.action], listed=True)
-            if decision.action == "replace" and decision.to is not None:
-                word.settled = Suggestion(decision.to, rules.DICTIONARY, 1.0)
-                word.replaceable = word.decided = True
+            word = _decided(key, decision)
         elif pack is None:
             word = Word(key, STANDARD)
         elif key in pack.forms:

@@ -24,8 +24,8 @@ class Draft(Struct, gc=False):
     nonstandard: int = 0
     edits: list[Edit] = []
     entities: list[Entity] = []
-    unknown: list[tuple[int, str]] = []
-    """Words that nothing could replace, each after its offset."""
+    unknown: list[tuple[int, int, str]] = []
+    """Words that nothing could replace, each after its start and end."""
     shape: int | None = None
     """`LOWER`, `UPPER` or `MIXED`, once a use has needed it."""
 

@@ -70,7 +70,7 @@ def _report_tokens(classifier: Classifier, result: Result, uses: Sequence[Use]) 
         elif kind in WORD_KINDS and lower(clean) in unknown:
             word_class, note = "ill-formed", "no replacement is sure enough, so it is left for review"
         elif kind in WORD_KINDS:
-            status = classifier.classify(lower(clean)).status
+            status = (classifier.cased.get(clean) or classifier.classify(lower(clean))).status
             word_class, note = "standard" if status is STANDARD else "correct-oov", status.value
         if edit:
             note = f"{edit.rule}: becomes {edit.to!r}" if edit.to.strip() else f"{edit.rule}: removed"

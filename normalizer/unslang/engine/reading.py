@@ -38,10 +38,11 @@ def read(planner: Planner, drafts: Sequence[Draft], chunks: Iterable[PlannedChun
                     use = Use(draft, start, end, step.kind, step.word, step.shape, step.left, step.right)
                     uses += _unless_a_name(planner, use)
             elif type(step) is ReportUnknown:
-                draft.unknown.append((start, step.key))
+                draft.unknown.append((start, end, step.key))
             elif type(step) is TryPhrases and (found := step.phrases.match(draft.text, start, end)):
                 key, phrase_end = found
-                uses += _read_phrase(planner, draft, planner.words[key], start, phrase_end)
+                word = planner.cased(draft.text[start:phrase_end]) or planner.words[key]
+                uses += _read_phrase(planner, draft, word, start, phrase_end)
     return uses
 
 

@@ -1,6 +1,6 @@
 """Step 7: builds each post's result from what the earlier steps found."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from unslang import rules
@@ -22,14 +22,16 @@ class ResultBuilder:
         self._stand_ins |= dict.fromkeys(options.strip, "")
         self._strips = bool(options.strip or options.strip_special)
 
-    def build(self, draft: Draft, choices: Iterable[Choice], dictionary: int) -> Result:
+    def build(
+        self, draft: Draft, choices: Iterable[Choice], dictionary: int, fall_back: Callable[[Draft], None]
+    ) -> Result:
         """The result takes the draft's lists over, so a draft serves once."""
         text, edits, entities, unknown = draft.text, draft.edits, draft.entities, draft.unknown
         words, oov, entities_read = draft.words, draft.nonstandard, len(entities)
         for use, outcome in choices:
             if outcome is None:
                 if use.word.status is UNKNOWN and use.is_word:
-                    unknown.append((use.start, use.word.key))
+                    unknown.append((use.start, use.end, use.word.key))
             elif isinstance(outcome, Entity):
                 entities.append(outcome)
             elif outcome.to != text[outcome.start : outcome.end]:
@@ -39,6 +41,8 @@ class ResultBuilder:
                     words, oov = words + 1, oov + 1
                 elif use.word.status is STANDARD and outcome.rule != rules.CASE:
                     oov += 1
+        if unknown and draft.lang in self._languages:
+            fall_back(draft)
         if len(entities) > entities_read:
             entities.sort(key=_start)
         if self._stand_ins:
@@ -49,7 +53,7 @@ class ResultBuilder:
             edits = _mind_the_gaps(text, edits)
         normalized = apply_edits(text, edits) if edits else text
         lang, pack = draft.lang, draft.manifest.version
-        listed = [*{word: None for _, word in sorted(unknown)}] if unknown and lang in self._languages else []
+        listed = [*{each[2]: None for each in sorted(unknown)}] if unknown and lang in self._languages else []
         return Result(text, normalized, lang, edits, entities, listed, words, oov, pack, dictionary)
 
     def _masks_and_strips(self, text: str, entities: Iterable[Entity]) -> Iterator[Edit]:

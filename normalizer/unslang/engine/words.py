@@ -47,5 +47,7 @@ class Word(Struct, gc=False):
     """A replacement that holds in any context, and so needs no ranking."""
     decided: bool = False
     """Whether `settled` is the operator's, which nothing overrules."""
+    cased: bool = False
+    """Whether the operator gave its letter case, so that `settled` is written just as it was given."""
     candidates: list[Candidate] | None = None
     """None until some use of the word needs them."""

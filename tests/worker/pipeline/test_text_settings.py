@@ -1,9 +1,12 @@
 import dataclasses
+import json
+from hashlib import sha256
 
 import pytest
 
 from unslang import Decision, Dictionary, Options
 from unslang.errors import OptionError
+from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer, combine
 
 POST = "@maya u r gr8! #win https://example.org/a 🎉"
@@ -76,3 +79,19 @@ def test_a_damaged_tag_in_redis_stops_no_worker():
 def test_plain_text_has_no_fields_to_name():
     with pytest.raises(OptionError, match="no fields"):
         TextSettings(plain_text=True, text_field="body")
+
+
+def test_a_record_names_the_files_that_made_it(tmp_path):
+    own, terms = tmp_path / "own.csv", tmp_path / "terms.txt"
+    own.write_text("zorp,sleep\n")
+    terms.write_text("gg wp\n")
+
+    def record(**files):
+        pipeline = Pipeline(TextSettings(lang="en", **files))
+        pipeline.use(Dictionary(version=3))
+        return json.loads(pipeline.process([b'{"text": "hi"}'], str).records[0])
+
+    assert record(dictionary_files=(str(own),), term_files=(str(terms),))["dictionary_files"] == [
+        f"{file.name}@{sha256(file.read_bytes()).hexdigest()[:10]}" for file in (terms, own)
+    ]
+    assert "dictionary_files" not in record()

@@ -108,7 +108,11 @@ def _recipe(args: argparse.Namespace, base_lang: str | None) -> Recipe:
 def _decided(paths: list[str], lang: str) -> dict[str, Form]:
     own = read_dictionary(paths).for_packs((lang,)).entries
     decisions = {**own.get(ANY_LANGUAGE, {}), **own.get(lang, {})}
-    return {word: _form(decision) for word, decision in decisions.items()}
+    if narrow := sum(decision.is_narrow for decision in decisions.values()):
+        # As a pack's forms they would hold for every use of their words.
+        problem = f"fallbacks and entries that match case are not learned ({narrow:,})"
+        print(f"{problem}; keep them in the dictionary", file=sys.stderr)
+    return {word: _form(decision) for word, decision in decisions.items() if not decision.is_narrow}
 
 
 def _form(decision: Decision) -> Form:

@@ -80,7 +80,7 @@ def updated(dictionary: Dictionary, entries: Iterable[Entry], version: int) -> D
             decisions[entry.word] = entry.decision
         else:
             decisions.pop(entry.word, None)
-    return Dictionary({**dictionary.entries, **changed}, version)
+    return Dictionary({**dictionary.entries, **changed}, version, dictionary.files)
 
 
 def decision_for(dictionary: Dictionary, lang: str, word: str) -> Decision | None:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -32,9 +33,12 @@ _Row = tuple[int, list[str]]
 
 def read_dictionary(paths: Iterable[str], term_paths: Iterable[str] = ()) -> Dictionary:
     """The entries of these files. A later file overrules an earlier one, and a dictionary a list of terms."""
-    entries = [e for path in term_paths for e in parse_entries(Path(path).read_bytes(), path, terms=True)]
-    entries += [e for path in paths for e in parse_entries(Path(path).read_bytes(), path)]
-    return updated(Dictionary(), entries, 0)
+    entries, files = [], []
+    for path, terms in [*((path, True) for path in term_paths), *((path, False) for path in paths)]:
+        data = Path(path).read_bytes()
+        entries += parse_entries(data, path, terms=terms)
+        files.append(f"{Path(path).name}@{sha256(data).hexdigest()[:10]}")
+    return updated(Dictionary(files=tuple(files)), entries, 0)
 
 
 def parse_import(data: bytes, name: str, *, lang: str, terms: bool) -> list[Entry]:

@@ -146,11 +146,11 @@ class Pipeline:
 
     def records(self, part: Part) -> list[Record | DeletionRecord | None]:
         """The last step: a record for each item."""
-        keep = self.settings.keep_post
+        keep, files = self.settings.keep_post, self._files.files
         results = iter(part.results)
         natives = iter(native_forms(part.results)) if self.settings.native_script else repeat(None)
         return [
-            post_record(item.id, next(results), item.source if keep else None, next(natives))
+            post_record(item.id, next(results), item.source if keep else None, next(natives), files)
             if isinstance(item, Post)
             else (None if item is None else deletion_record(item, item.source if keep else None))
             for item in part.items

@@ -31,6 +31,7 @@ class Record(Struct, gc=False, omit_defaults=True):
     oov: int
     pack: str
     dictionary: int
+    dictionary_files: tuple[str, ...] | None = None
     native: str | None = None
     post: Raw | None = None
 
@@ -45,8 +46,10 @@ class DeletionRecord(Struct, gc=False, omit_defaults=True):
     post: Raw | None = None
 
 
-def post_record(id: str, result: Result, post: Raw | None = None, native: str | None = None) -> Record:
-    """`post` is the input message, which must be valid JSON."""
+def post_record(
+    id: str, result: Result, post: Raw | None = None, native: str | None = None, files: tuple[str, ...] = ()
+) -> Record:
+    """`post` is the input message, which must be valid JSON. `files` are the dictionary's."""
     return Record(
         SCHEMA_VERSION,
         id,
@@ -60,6 +63,7 @@ def post_record(id: str, result: Result, post: Raw | None = None, native: str | 
         result.oov,
         result.pack,
         result.dictionary,
+        files or None,
         native,
         post,
     )

@@ -88,4 +88,4 @@ def combine(files: Dictionary, live: Dictionary, packs: tuple[str, ...]) -> Dict
     for lang, decisions in files.entries.items():
         kept = {word: decision for word, decision in decisions.items() if word not in everywhere}
         entries[lang] = {**kept, **live.entries.get(lang, {})}
-    return Dictionary(entries, live.version)
+    return Dictionary(entries, live.version, files.files)

@@ -1,10 +1,10 @@
 """Finds entries that are more than one token: domain terms, and words written apart."""
 
 import html
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from itertools import filterfalse
 
-from unslang.dictionary import fold
+from unslang.dictionary import as_written, fold
 from unslang_filters import tokenize
 
 _SLACK = 24
@@ -14,8 +14,9 @@ _SLACK = 24
 class Phrases:
     """The phrases that begin with one token."""
 
-    def __init__(self, first: str, keys: Mapping[str, str]) -> None:
-        """`keys` has each phrase with its second token."""
+    def __init__(self, first: str, keys: Mapping[str, str], spellings: Mapping[str, str]) -> None:
+        """`keys` has each phrase with its second token. One that is in `spellings` must be written so."""
+        self._spellings = spellings
         self.second_tokens = frozenset(keys.values())
         self._keys = tuple(sorted(keys, key=len, reverse=True))
         self._followers = {key[len(first) + 1 : len(first) + 3] for key in self._keys}
@@ -44,14 +45,18 @@ class Phrases:
             for end in (range(first + 1, last + 1) if kind == "special" else (last,))
         ]
         spelled = {fold(html.unescape(window[:end])): end for end in ends}
-        return next(((key, start + spelled[key]) for key in self._keys if key in spelled), None)
+        for key in filter(spelled.__contains__, self._keys):
+            if key not in self._spellings or self._spellings[key] == as_written(window[: spelled[key]]):
+                return key, start + spelled[key]
+        return None
 
 
-def by_first_token(keys: Iterable[str]) -> dict[str, Phrases]:
-    """Group the keys that have several tokens."""
+def by_first_token(keys: Sequence[str], spellings: Mapping[str, str]) -> dict[str, Phrases]:
+    """Group the keys that have several tokens. `spellings` adds keys that hold in one letter case only."""
+    spellings = {key: spellings[key] for key in spellings.keys() - keys}
     groups: dict[str, dict[str, str]] = {}
-    for key in filterfalse(str.isalnum, keys):
+    for key in filterfalse(str.isalnum, [*keys, *spellings]):
         tokens = [token for chunk in key.split(" ", 2)[:2] for token in tokenize(chunk)]
         if len(tokens) > 1:
             groups.setdefault(tokens[0][3], {})[key] = tokens[1][3]
-    return {first: Phrases(first, group) for first, group in groups.items()}
+    return {first: Phrases(first, group, spellings) for first, group in groups.items()}

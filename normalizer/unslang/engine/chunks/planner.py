@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from unslang import rules
 from unslang.casing import LOWER, lower, shape_of
+from unslang.dictionary import as_written
 from unslang.engine import names
 from unslang.engine.chunks.cache import ENTRY_SIZE, Cache
 from unslang.engine.chunks.evidence import EvidenceCache
@@ -38,7 +39,8 @@ class Planner(Cache[Plan | None]):
         self.words = WordCache(self.meter, classifier)
         self.neighbours = Neighbours(evidence, pack)
         self.windows = Windows(self.meter, pack, pack.context) if pack and pack.context else None
-        self.phrases = by_first_token([*classifier.decisions, *(pack.phrases if pack else ())])
+        spellings = {word.key: written for written, word in classifier.cased.items()}
+        self.phrases = by_first_token([*classifier.decisions, *(pack.phrases if pack else ())], spellings)
         self._tokenized = evidence.tokenized
 
     def __missing__(self, chunk: str) -> Plan | None:
@@ -53,14 +55,14 @@ class Planner(Cache[Plan | None]):
                 steps.append(MakeEdit(start, end, "", rules.STRIP))
                 continue
             if kind in WORD_KINDS:
-                word = self.words[key]
+                word = self.cased(clean) or self.words[key]
                 if word.status is not STANDARD or word.replaceable:
                     nonstandard += word.status is not STANDARD
                     if step := self._for_word(word, tokens, place):
                         steps.append(step)
             elif kind == "hashtag":
                 steps.append(NoteEntity(start, end, kind, hashtag_words(clean[1:], self.pack)))
-            elif kind in _WORDLIKE and (listed := self._as_a_word(key, tokens)):
+            elif kind in _WORDLIKE and (listed := self._as_a_word(key, clean, tokens)):
                 steps.append(WeighWord(start, end, kind, listed, shape_of(clean)))
             elif kind not in ("special", "space", "fragment"):
                 steps.append(NoteEntity(start, end, kind))
@@ -71,6 +73,10 @@ class Planner(Cache[Plan | None]):
         self.meter.size += ENTRY_SIZE * (1 + len(steps)) + 2 * len(chunk)
         return plan
 
+    def cased(self, written: str) -> Word | None:
+        """The operator's decision on a word or phrase in just this letter case."""
+        return self.classifier.cased.get(as_written(written)) if self.classifier.cased else None
+
     def for_hashtag(self, tag: str) -> Plan:
         """For a caller who knows that the chunk is one hashtag, and no phrase's beginning."""
         if not (plan := self.get(tag)):
@@ -78,12 +84,13 @@ class Planner(Cache[Plan | None]):
             self.meter.size += 2 * (ENTRY_SIZE + len(tag))
         return plan
 
-    def _as_a_word(self, key: str, tokens: Sequence[Token]) -> Word | None:
+    def _as_a_word(self, key: str, written: str, tokens: Sequence[Token]) -> Word | None:
         """A number or code that is also a short form: `2`, `10q`."""
-        decided = key in self.classifier.decisions
+        cased = self.cased(written)
+        decided = cased or key in self.classifier.decisions
         if not decided and (self.pack is None or key not in self.pack.forms):
             return None
-        word = self.words[key]
+        word = cased or self.words[key]
         if decided:
             return word if word.settled else None
         # `2.` and `(4` are numbers.

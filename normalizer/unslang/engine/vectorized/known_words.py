@@ -30,13 +30,15 @@ class Roles:
         )
         """Whether the marks around a word or link need nothing, and a link only to be noted."""
         self._words = planner.words
+        self._cased = {word.key for word in planner.classifier.cased.values()}
         self._in_phrases = dict.fromkeys(planner.phrases, OPENS_A_PHRASE)
         for second in {second for phrases in planner.phrases.values() for second in phrases.second_tokens}:
             self._in_phrases[second] = self._in_phrases.get(second, 0) | GOES_ON_A_PHRASE
 
     def of(self, key: str) -> int:
         word = self._words[key]
-        return self._in_phrases.get(key, 0) | HAS_STEPS * (word.status is not STANDARD or word.replaceable)
+        has_steps = word.status is not STANDARD or word.replaceable or key in self._cased
+        return self._in_phrases.get(key, 0) | HAS_STEPS * has_steps
 
 
 class KnownWords:
