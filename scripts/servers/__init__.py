@@ -6,7 +6,7 @@ Only the standard library is used, so this works before the project is installed
 from .kafka import JVM, POM, Kafka, install_kafka, three_brokers
 from .process import HOST, Certificate, Server, ServerError, die_with_parent, free_port
 from .protocol import create_topics, limit_producers
-from .redis import Redis
+from .redis import Redis, Sentinel, valkey_program
 
 __all__ = [
     "HOST",
@@ -15,6 +15,7 @@ __all__ = [
     "Certificate",
     "Kafka",
     "Redis",
+    "Sentinel",
     "Server",
     "ServerError",
     "create_topics",
@@ -23,4 +24,5 @@ __all__ = [
     "install_kafka",
     "limit_producers",
     "three_brokers",
+    "valkey_program",
 ]

@@ -59,6 +59,10 @@ def test_tls_and_passwords_work_and_their_failures_name_the_cause(tmp_path, capl
         f"redis://user:12#{SECRET}@127.0.0.1",
         f"redis://127.0.0.1?{SECRET}=1",
         f"redis://127.0.0.1:{SECRET}",
+        f"redis+sentinel://:{SECRET}@127.0.0.1:1",
+        f"redis+sentinel://:{SECRET}/x@127.0.0.1:1/main",
+        f"valkey+sentinel://127.0.0.1:{SECRET}/main",
+        "redis+sentinel://127.0.0.1:1,/main",
     ],
 )
 def test_a_malformed_url_is_refused_without_being_quoted(url):

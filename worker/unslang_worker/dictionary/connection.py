@@ -6,12 +6,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import redis
 from redis.backoff import NoBackoff
 from redis.connection import parse_url
 from redis.retry import Retry
+from redis.sentinel import MasterNotFoundError, Sentinel, SentinelConnectionPool
 
 from unslang.errors import OptionError, UnslangError
 from unslang_worker.dictionary.settings import DictionarySettings
@@ -23,8 +24,11 @@ CONNECTION_SECONDS = 10
 _FULL = re.compile("used memory > 'maxmemory'")
 _REPLICA = re.compile("read only replica|Link with MASTER is down")
 _NOT_NOW = re.compile("^BUSY|NOREPLICAS|MISCONF")
+_SENTINEL_URL = re.compile(r"(rediss?)\+sentinel://([^/?#]*@)?([^/?#@]+)/([^/?#@]+)(.*)")
+_SENTINEL_PORT = 26379
 _BAD_URL = (
-    "the setting redis_url must look like redis://[USER:PASSWORD@]HOST:PORT/DB (rediss:// for TLS); "
+    "the setting redis_url must look like redis://[USER:PASSWORD@]HOST:PORT/DB (rediss:// for TLS), "
+    "or redis+sentinel://[USER:PASSWORD@]HOST:PORT,HOST:PORT/NAME[/DB]; valkey may stand for redis; "
     "give a password that holds / ? # or @ as redis_password"
 )
 
@@ -52,14 +56,25 @@ class Connection:
     """A pool of connections, safe to share between threads. Creating it sends nothing."""
 
     def __init__(self, settings: DictionarySettings) -> None:
-        options = _options(settings)
+        if not settings.redis_url:
+            raise NoRedisError
+        url = re.sub("^valkey", "redis", settings.redis_url)
         try:
-            pool = redis.ConnectionPool(**options)
+            if sentinels := _SENTINEL_URL.fullmatch(url):
+                scheme, login, hosts, name, rest = sentinels.groups("")
+                options = _options(settings, f"{scheme}://{login}primary{rest}")
+                pool = _sentinel_pool(settings, hosts, unquote(name), options)
+                self.address = f"{name} (by the Sentinels {hosts})"
+            else:
+                options = _options(settings, url)
+                pool = redis.ConnectionPool(**options)
+                self.address = options.get("path") or f"{options['host']}:{options.get('port', 6379)}"
             pool.connection_class(**pool.connection_kwargs)  # Shows now what the URL's query got wrong.
+        except OptionError:
+            raise
         except (TypeError, ValueError, redis.RedisError):
-            raise OptionError(_BAD_URL) from None
+            raise OptionError(_BAD_URL) from None  # The original may quote part of the URL.
         self.client: Any = redis.Redis.from_pool(pool)
-        self.address: str = options.get("path") or f"{options['host']}:{options.get('port', 6379)}"
         self._password = options.get("password")
         self._prefix = settings.redis_prefix
         self._dialled = time.monotonic()
@@ -76,6 +91,8 @@ class Connection:
             yield self.client
         except (redis.RedisError, OSError, UnicodeError) as error:  # The last is for a bad host name.
             reason = str(error).replace(self._password, "***") if self._password else str(error)
+            if isinstance(error, MasterNotFoundError):  # Its own words list each connection's options.
+                reason = "no Sentinel names a working primary"
             message = f"Redis at {self.address}: {reason.rstrip('.')}; {_advice(error)}"
             if _REPLICA.search(str(error)):
                 self._hang_up()  # The address may lead to the new primary by now.
@@ -86,14 +103,9 @@ class Connection:
         self.client.connection_pool.disconnect(inuse_connections=False)
 
 
-def _options(settings: DictionarySettings) -> dict[str, Any]:
-    if not settings.redis_url:
-        raise NoRedisError
-    try:
-        url = urlsplit(settings.redis_url)
-        given = parse_url(settings.redis_url)  # type: ignore[no-untyped-call]
-    except ValueError:
-        raise OptionError(_BAD_URL) from None  # The original quotes part of the URL.
+def _options(settings: DictionarySettings, address: str) -> dict[str, Any]:
+    """Raises `ValueError`, which may quote the address."""
+    url, given = urlsplit(address), parse_url(address)  # type: ignore[no-untyped-call]
     # An unescaped password ends the address early, and its first half would be taken for the host.
     if url.scheme != "unix" and ("@" in url.path + url.query + url.fragment or not url.hostname):
         raise OptionError(_BAD_URL)
@@ -108,6 +120,22 @@ def _options(settings: DictionarySettings) -> dict[str, Any]:
         "protocol": 2,
         "decode_responses": False,
     }
+
+
+def _sentinel_pool(
+    settings: DictionarySettings, hosts: str, name: str, options: dict[str, Any]
+) -> redis.ConnectionPool:
+    """Each new connection asks the Sentinels where the primary is."""
+    places = [urlsplit(f"//{host}") for host in hosts.split(",")]
+    if not all(place.hostname for place in places):
+        raise ValueError("a Sentinel has no host")
+    shared = {key: value for key, value in options.items() if key.startswith(("socket_", "ssl_"))}
+    shared |= {"ssl": "connection_class" in options, "protocol": 2}
+    login = {"username": settings.redis_sentinel_username, "password": settings.redis_sentinel_password}
+    addresses = [(place.hostname or "", place.port or _SENTINEL_PORT) for place in places]
+    own = {key: value for key, value in options.items() if key not in ("host", "connection_class")}
+    sentinels = Sentinel(addresses, sentinel_kwargs=shared | login)
+    return SentinelConnectionPool(name, sentinels, **own | shared)  # type: ignore[no-untyped-call]
 
 
 def _tls_options(settings: DictionarySettings, scheme: str) -> dict[str, Any]:
@@ -135,10 +163,16 @@ def _kind(error: Exception) -> type[RedisUnavailableError]:
 
 
 def _advice(error: Exception) -> str:
+    if isinstance(error, MasterNotFoundError) and "AuthenticationError" in str(error):
+        return "check redis_sentinel_username and redis_sentinel_password"
+    if isinstance(error, MasterNotFoundError) and "CERTIFICATE_VERIFY" not in str(error):
+        return "unless a failover is under way, check the Sentinels and the primary's name in redis_url"
     if isinstance(error, redis.AuthenticationError):
         return "check the user and password in redis_url, or redis_password"
     if "CERTIFICATE" in str(error).upper():
         return "check redis_ca_file, redis_cert_file and the host's name"
+    if "unknown command" in str(error):
+        return "if this is a Sentinel, write redis_url as redis+sentinel://HOST:PORT,HOST:PORT/NAME"
     if "WRONGTYPE" in str(error):
         return "`unslang dictionary sync` mends the dictionary, and `unslang review clear` the queue"
     if _FULL.search(str(error)):

@@ -12,9 +12,13 @@ class DictionarySettings:
 
     store: str = setting("unslang.db", "the SQLite file that holds your decisions")
     redis_url: str | None = setting(
-        None, "redis://[USER:PASSWORD@]HOST:PORT/DB, or rediss://... for TLS", secret=True
+        None,
+        "redis://[USER:PASSWORD@]HOST:PORT/DB; or rediss://, valkey://, redis+sentinel://HOSTS/NAME",
+        secret=True,
     )
     redis_password: str | None = setting(None, "Redis's password, if the URL has none", secret=True)
+    redis_sentinel_username: str | None = setting(None, "the user on the Sentinels themselves")
+    redis_sentinel_password: str | None = setting(None, "the Sentinels' own password", secret=True)
     redis_prefix: str = setting("unslang", "the start of every Redis key")
     redis_ca_file: str | None = setting(None, "a certificate authority to trust besides the system's")
     redis_cert_file: str | None = setting(None, "a client certificate for Redis")
