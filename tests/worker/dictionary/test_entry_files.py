@@ -116,8 +116,8 @@ def test_a_fault_is_named_with_its_line(text, message):
 
 
 def test_an_export_holds_no_formula():
-    exported = to_csv(Dictionary.of({"=d": "+1", "@me": "-_-"})).decode()
-    assert exported.splitlines()[1:] == ["*,'=d,replace,'+1", "*,'@me,replace,'-_-"]
+    exported = to_csv(Dictionary.of({"=d": "+1", "@ me": "-_-"})).decode()
+    assert exported.splitlines()[1:] == ["*,'=d,replace,'+1", "*,'@ me,replace,'-_-"]
 
 
 CELLS = st.text(

@@ -169,4 +169,4 @@ def test_review_in_a_terminal_takes_one_key_a_word(settings):
         os.close(keyboard)
         os.close(terminal)
     assert b"\x1b[2J" not in screen
-    assert entries(settings) == {"en": {"zorp": Decision("replace", "sleep"), "glorp": Decision("name")}}
+    assert entries(settings) == {"en": {"zorp": Decision("fallback", "sleep"), "glorp": Decision("name")}}

@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 from typing import get_args
 
-from unslang import ANY_LANGUAGE, Decision
+from unslang import ANY_LANGUAGE
 from unslang.dictionary import Action, fold
 from unslang.errors import OptionError, UnslangError
 from unslang_worker.cli.outputs import refuse_other_formats, refuse_overwriting
 from unslang_worker.dictionary.connection import NoRedisError
-from unslang_worker.dictionary.entries import Entry, checked, language_tag
+from unslang_worker.dictionary.entries import REPLACING, Entry, language_tag, new_entry
 from unslang_worker.dictionary.entry_files import parse_import, to_csv
 from unslang_worker.dictionary.listing import Origin
 from unslang_worker.dictionary.settings import DictionarySettings
@@ -42,9 +42,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--action",
         choices=get_args(Action),
         default="replace",
-        help="all but replace leave the word as it is, even if a pack ships a short form for it",
+        help="replace changes every use, and fallback only those that would be unknown; "
+        "the others leave the word as it is, even if a pack ships a short form for it",
     )
-    setting.add_argument("--yes", action="store_true", help="don't ask before replacing a standard word")
+    setting.add_argument("--match-case", action="store_true", help="only where it is written as given here")
+    setting.add_argument(
+        "--yes", action="store_true", help="don't ask before replacing a word with other meanings"
+    )
 
     removing = add_command(commands, "remove", "take your decision on a word away", _remove, writes=True)
     removing.add_argument("word")
@@ -94,19 +98,28 @@ def _list(args: argparse.Namespace, decisions: Decisions) -> int:
         terminal.print_json(listing)
         return 0
     rows = [
-        (e.word, e.lang, e.action, e.to or "", e.origin + " (overruled)" * e.overruled, e.author or "")
+        (
+            f"{e.written} (this case only)" if e.written else e.word,
+            e.lang,
+            e.action,
+            e.to or "",
+            e.origin + " (overruled)" * e.overruled,
+            e.author or "",
+        )
         for e in listing.entries
     ]
     terminal.print_table(("WORD", "LANG", "ACTION", "TO", "ORIGIN", "AUTHOR"), rows)
+    for problem in filter(None, (entry.problem for entry in listing.entries)):
+        warn(f"warning: {problem}")
     if len(rows) < listing.total:
         warn(f"{len(rows):,} of {listing.total:,} entries; search, or raise --limit.")
     return 0
 
 
 def _set(args: argparse.Namespace, decisions: Decisions) -> int:
-    if args.action == "replace" and args.to is None:
+    if args.action in REPLACING and args.to is None:
         raise OptionError(f"give a replacement for {args.word!r}, or --action word, name, term or ignore")
-    entry = checked(Entry(args.entry_lang or ANY_LANGUAGE, args.word, Decision(args.action, args.to)))
+    entry = new_entry(args.entry_lang or ANY_LANGUAGE, args.word, args.action, args.to, args.match_case)
     preview = ReviewService(decisions, load(TextSettings, args)).preview(entry)
     for warning in preview.warnings:
         warn(f"warning: {warning}")
@@ -119,8 +132,8 @@ def _set(args: argparse.Namespace, decisions: Decisions) -> int:
     if args.dry_run or (ask and not terminal.save_anyway()):
         print("Nothing was changed.")
         return 0 if args.dry_run else 1
-    expected = {(entry.lang, entry.word): preview.version} if ask else None
-    return report(decisions.decide([entry], author(args), expected=expected), decisions)
+    change = decisions.store.decide([entry], author(args), latest=preview.latest if ask else None)
+    return report(decisions.publish(change), decisions)
 
 
 def _remove(args: argparse.Namespace, decisions: Decisions) -> int:
@@ -141,10 +154,10 @@ def _import(args: argparse.Namespace, decisions: Decisions) -> int:
     data = sys.stdin.buffer.read() if piped else Path(args.file).read_bytes()
     entries = parse_import(data, name, lang=args.entry_lang or ANY_LANGUAGE, terms=args.terms)
     warnings = ReviewService(decisions, load(TextSettings, args)).warnings(entries)
-    for warning in warnings[:_SHOWN_WARNINGS]:
+    for warning in warnings if args.dry_run else warnings[:_SHOWN_WARNINGS]:
         warn(f"warning: {warning}")
-    if len(warnings) > _SHOWN_WARNINGS:
-        warn(f"warning: {len(warnings) - _SHOWN_WARNINGS:,} more standard words would be replaced")
+    if len(warnings) > _SHOWN_WARNINGS and not args.dry_run:
+        warn(f"warning: and {len(warnings) - _SHOWN_WARNINGS:,} more; --dry-run lists them all")
     if not args.dry_run:
         return report(decisions.decide(entries, author(args), f"import of {name}"), decisions)
     change = decisions.store.decide(entries, author(args), dry_run=True)

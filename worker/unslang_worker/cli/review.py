@@ -52,7 +52,7 @@ def _add_filters(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--lang", dest="queue_lang", metavar="TAG", help="only this language")
     group.add_argument("--search", metavar="TEXT", help="only words that contain this")
     group.add_argument("--min-posts", type=positive, metavar="N", help="only words in this many posts")
-    group.add_argument("--case", choices=get_args(Case), help="mostly capitalized words are often names")
+    group.add_argument("--case", choices=get_args(Case), help="by how most of the queued posts write a word")
     group.add_argument("--new", action="store_true", help="only words first seen in the last day")
     group.add_argument("--limit", type=positive, metavar="N", help="how many to list (default: 50)")
     group.add_argument("--json", action="store_true", help="list as JSON, with examples")
@@ -78,7 +78,7 @@ def _list(args: argparse.Namespace, service: ReviewService) -> int:
     elif not words:
         terminal.warn("No words wait.")
     else:
-        header = ("WORD", "LANG", "POSTS", "LAST DAY", "DAY BEFORE", "CAPITALIZED", "SUGGESTIONS")
+        header = ("WORD", "LANG", "POSTS", "LAST DAY", "DAY BEFORE", "SUGGESTIONS")
         terminal.print_table(header, map(_cells, words))
     return 0
 
@@ -86,7 +86,7 @@ def _list(args: argparse.Namespace, service: ReviewService) -> int:
 def _cells(word: WaitingWord) -> tuple[object, ...]:
     suggestions = ", ".join(suggestion.to for suggestion in word.suggestions[:3])
     counts = word.posts, word.last_day, word.day_before
-    return word.word, word.lang, *counts, f"{word.capitalized:.0%}", suggestions
+    return word.word, word.lang, *counts, suggestions
 
 
 def _mark(args: argparse.Namespace, service: ReviewService) -> int:
@@ -100,6 +100,9 @@ def _mark(args: argparse.Namespace, service: ReviewService) -> int:
         if not queued:
             raise OptionError(f"{word!r} is not in the queue; `unslang dictionary set` decides any word")
         entries += queued
+    for entry in entries:
+        for note in service.preview(entry).notes:
+            terminal.warn(f"note: {entry.word}: {note}")
     undecided = {(entry.lang, entry.word): 0 for entry in entries}
     return terminal.report(
         service.decisions.decide(entries, author(args), expected=undecided), service.decisions

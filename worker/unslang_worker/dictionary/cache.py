@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from unslang import Decision
 from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
-from unslang_worker.dictionary.entries import Revision
+from unslang_worker.dictionary.entries import REPLACING, Revision
 from unslang_worker.dictionary.settings import DictionarySettings
 
 FORMAT = 1
@@ -38,10 +38,22 @@ class _Format(Struct):
     format: int
 
 
-class _Value(Struct, gc=False):
+class _Value(Struct, gc=False, omit_defaults=True):
     decision: Decision | None
     author: str
     time: Annotated[float, msgspec.Meta(ge=0, le=1e11)]
+    narrow: Decision | None = None
+    """In place of `decision`, one that release 0.1 would apply too widely. That release sees no entry."""
+
+
+class _KeyedValue(_Value, kw_only=True):
+    lang: str
+    word: str
+
+
+class _StoredStep(Struct):
+    head: Head
+    revisions: list[_KeyedValue]
 
 
 class Step(Struct):
@@ -120,8 +132,8 @@ class Cache:
                 value = _decode_value(encoded)
             except _UNREADABLE:
                 value = None
-            if value and word and _usable(value.decision):
-                content.revisions.append(Revision(lang, word, value.decision, value.author, value.time))
+            if value and word and _usable(value):
+                content.revisions.append(_revision(lang, word, value))
             else:
                 content.bad.append((lang, word))
         return content
@@ -131,10 +143,11 @@ class Cache:
         with self._connection.guarded() as client:
             [encoded] = client.mget(self._step_key(stamp))  # Unlike GET, this takes a wrong type for nothing.
         try:
-            step = msgspec.json.decode(encoded or b"", type=Step)
+            step = msgspec.json.decode(encoded or b"", type=_StoredStep)
         except _UNREADABLE:
             return None
-        return step if all(_usable(revision.decision) for revision in step.revisions) else None
+        revisions = [_revision(each.lang, each.word, each) for each in step.revisions]
+        return Step(step.head, revisions) if all(map(_usable, step.revisions)) else None
 
     def write(
         self,
@@ -158,11 +171,12 @@ class Cache:
                 if whole:
                     transaction.unlink(self._key)
                 elif seen.head and len(revisions) <= MAX_STEP_ENTRIES:
-                    step = encode(Step(head, list(revisions)))
+                    values = [_KeyedValue(*_fields(r), lang=r.lang, word=r.word) for r in revisions]
+                    step = encode(_StoredStep(head, values))
                     transaction.set(self._step_key(seen.head.stamp), step, ex=_STEP_SECONDS)
                 for start in range(0, len(revisions), 1000):
                     fields = {
-                        f"{each.lang}\t{each.word}": encode(_Value(each.decision, each.author, each.time))
+                        f"{each.lang}\t{each.word}": encode(_Value(*_fields(each)))
                         for each in revisions[start : start + 1000]
                     }
                     transaction.hset(self._key, mapping=fields)
@@ -187,8 +201,20 @@ def check_redis(settings: DictionarySettings) -> str:
     return f"Redis at {connection.address}, {holds}"
 
 
-def _usable(decision: Decision | None) -> bool:
-    return decision is None or (decision.action == "replace") == bool(decision.to)
+def _fields(revision: Revision) -> tuple[Decision | None, str, float, Decision | None]:
+    """Those of a `_Value`."""
+    if revision.decision and revision.decision.is_narrow:
+        return None, revision.author, revision.time, revision.decision
+    return revision.decision, revision.author, revision.time, None
+
+
+def _revision(lang: str, word: str, value: _Value) -> Revision:
+    return Revision(lang, word, value.narrow or value.decision, value.author, value.time)
+
+
+def _usable(value: _Value) -> bool:
+    decision = value.narrow or value.decision
+    return decision is None or (decision.action in REPLACING) == bool(decision.to)
 
 
 def _read_head(encoded: bytes | None) -> Head | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from unslang.dictionary import fold
 from unslang.errors import UnslangError
 
 SCHEMA_VERSION = 1
@@ -30,6 +31,8 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
+# A store of release 0.1 gets this table when it is opened, and that release passes over it.
+_REQUESTS = "CREATE TABLE IF NOT EXISTS requests (key TEXT PRIMARY KEY, version INTEGER NOT NULL)"
 
 
 class StoreError(UnslangError):
@@ -50,6 +53,8 @@ class Database:
                     new = self._is_new(db)
                 if new:
                     self._create()
+                with self._connection() as db:
+                    db.execute(_REQUESTS)
         except StoreError:
             self.close()
             raise
@@ -74,6 +79,7 @@ class Database:
                 db = sqlite3.connect(self.path, _LOCK_SECONDS, isolation_level=None, check_same_thread=False)
                 db.execute("PRAGMA synchronous = FULL")
                 db.execute("PRAGMA cache_size = -16000")
+                db.create_function("fold", 1, fold, deterministic=True)
             try:
                 yield db
             finally:

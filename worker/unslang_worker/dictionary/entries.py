@@ -7,11 +7,13 @@ from typing import get_args
 from msgspec import Struct
 
 from unslang import ANY_LANGUAGE, Decision, Dictionary
-from unslang.dictionary import Action, fold
+from unslang.dictionary import Action, as_written, fold
 from unslang.errors import OptionError
 from unslang.tags import parse_tag
 
 ACTIONS = get_args(Action)
+REPLACING = ("replace", "fallback")
+"""The actions that take a replacement."""
 MAX_WORD_LENGTH = 200
 MAX_REPLACEMENT_LENGTH = 500
 
@@ -47,12 +49,22 @@ def checked(entry: Entry) -> Entry:
         action, to = decision.action, " ".join((decision.to or "").split())
         if action not in ACTIONS:
             raise OptionError(f"{action!r} is not an action; choose from {', '.join(ACTIONS)}")
-        if action == "replace":
+        if action in REPLACING:
             _check_text(f"replacement for {word!r}", to, MAX_REPLACEMENT_LENGTH)
         elif to:
             raise OptionError(f"the action {action} takes no replacement, but {word!r} has one")
-        decision = Decision(action, to or None)
+        written = decision.written and as_written(decision.written)
+        if written and fold(written) != word:
+            raise OptionError(f"{written!r} is not {word!r} in another letter case")
+        decision = Decision(action, to or None, written or None)
     return Entry(language_tag(entry.lang), word, decision)
+
+
+def new_entry(
+    lang: str, word: str, action: Action | None, to: str | None = None, match_case: bool = False
+) -> Entry:
+    """A `checked` entry as people give it. With `match_case` it holds only for `word` as it is written."""
+    return checked(Entry(lang, word, action and Decision(action, to, word if match_case else None)))
 
 
 def checked_author(author: str) -> str:
@@ -92,4 +104,6 @@ def decision_for(dictionary: Dictionary, lang: str, word: str) -> Decision | Non
 def describe(decision: Decision | None) -> str:
     if decision is None:
         return "no entry"
-    return f"replace with {decision.to!r}" if decision.action == "replace" else decision.action
+    text = f"replace with {decision.to!r}" if decision.to else decision.action
+    text += " where unknown" * (decision.action == "fallback")
+    return f"{text}, if written {decision.written!r}" if decision.written else text

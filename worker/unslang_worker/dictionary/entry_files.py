@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
@@ -9,15 +10,20 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from unslang import ANY_LANGUAGE, Decision, Dictionary
+from unslang import ANY_LANGUAGE, Dictionary
 from unslang.errors import OptionError
-from unslang_worker.dictionary.entries import ACTIONS, Entry, checked, updated
+from unslang_worker.dictionary.entries import ACTIONS, REPLACING, Entry, new_entry, updated
 from unslang_worker.spreadsheets import column_key, escape_formula, split_line, unescape_formula
 
+log = logging.getLogger(__name__)
+
 COLUMNS = ["lang", "word", "action", "to"]
+MATCH_CASE = "match_case"
 MAX_IMPORTED_LINES = 500_000
 _MAX_PROBLEMS = 100
+_MAX_WARNINGS = 10
 _ROWS_LOOKED_AT = 200
+_YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False, "": False}
 _COMMENT = re.compile(r"# |sep=.\s*$")
 _CAPITALIZED = re.compile("[A-Z][a-z]")
 # These never make a row the header. They only keep it from passing for an entry, which would mangle posts.
@@ -33,12 +39,26 @@ _Row = tuple[int, list[str]]
 
 def read_dictionary(paths: Iterable[str], term_paths: Iterable[str] = ()) -> Dictionary:
     """The entries of these files. A later file overrules an earlier one, and a dictionary a list of terms."""
-    entries, files = [], []
+    entries: dict[tuple[str, str], tuple[Entry, str]] = {}
+    files, overruled = [], []
     for path, terms in [*((path, True) for path in term_paths), *((path, False) for path in paths)]:
         data = Path(path).read_bytes()
-        entries += parse_entries(data, path, terms=terms)
+        for entry in parse_entries(data, path, terms=terms):
+            earlier, source = entries.get((entry.lang, entry.word), (entry, path))
+            if earlier != entry:
+                overruled.append(f"{entry.word!r} in {source} has no effect: {path} overrules it")
+            entries[entry.lang, entry.word] = entry, path
         files.append(f"{Path(path).name}@{sha256(data).hexdigest()[:10]}")
-    return updated(Dictionary(files=tuple(files)), entries, 0)
+    log_warnings(overruled)
+    return updated(Dictionary(files=tuple(files)), (entry for entry, _ in entries.values()), 0)
+
+
+def log_warnings(warnings: list[str]) -> None:
+    """The first few, and a count of the rest."""
+    for warning in warnings[:_MAX_WARNINGS]:
+        log.warning("dictionary: %s", warning)
+    if len(warnings) > _MAX_WARNINGS:
+        log.warning("dictionary: and %d more", len(warnings) - _MAX_WARNINGS)
 
 
 def parse_import(data: bytes, name: str, *, lang: str, terms: bool) -> list[Entry]:
@@ -57,7 +77,7 @@ def parse_entries(data: bytes, name: str, *, terms: bool = False, lang: str = AN
     top = list(islice(rows, _ROWS_LOOKED_AT))
     columns, start = _columns(top, name, terms)
     entries: dict[tuple[str, str], tuple[Entry, int]] = {}
-    problems = []
+    problems, lone_cells = [], 0
     for line, cells in chain(top[start:], rows):
         if start and cells == top[start - 1][1]:
             continue  # The header again, where two files were joined.
@@ -68,6 +88,12 @@ def parse_entries(data: bytes, name: str, *, terms: bool = False, lang: str = AN
                 raise OptionError(f"{entry.word!r} has another meaning on line {first_line}")
         except OptionError as error:
             problems.append(f"line {line}: {error}")
+            lone_cells += not any(cells[1:])
+    if lone_cells > len(entries) and not (terms or start):
+        raise OptionError(
+            f"{name}, {problems[0]}. Most lines have no replacement. Write word,replacement; or, if they are "
+            'terms that must never change, read them as such: `--terms`, or "Domain terms" on the page'
+        )
     if problems:
         more = f"; and {len(problems) - _MAX_PROBLEMS} more" if len(problems) > _MAX_PROBLEMS else ""
         raise OptionError(f"{name}, {'; '.join(problems[:_MAX_PROBLEMS])}{more}")
@@ -78,12 +104,13 @@ def to_csv(dictionary: Dictionary) -> bytes:
     """A file that imports back unchanged, and that a spreadsheet takes for text."""
     output = io.StringIO()
     writer = csv.writer(output)
-    writer.writerow(COLUMNS)
-    writer.writerows(
-        (lang, escape_formula(word), decision.action, escape_formula(decision.to or ""))
+    rows = [
+        (lang, escape_formula(d.written or word), d.action, escape_formula(d.to or ""), d.written and "yes")
         for lang, decisions in sorted(dictionary.entries.items())
-        for word, decision in sorted(decisions.items())
-    )
+        for word, d in sorted(decisions.items())
+    ]
+    width = len(COLUMNS) + any(row[-1] for row in rows)
+    writer.writerows(row[:width] for row in ([*COLUMNS, MATCH_CASE], *rows))
     return output.getvalue().encode("utf-8-sig")  # The byte-order mark tells Excel that it is UTF-8.
 
 
@@ -160,5 +187,7 @@ def _entry(columns: list[str], cells: list[str], lang: str, terms: bool) -> Entr
         )
     if "\n" in word + to or "\r" in word + to:
         raise OptionError("a cell runs on into the next line; look for a stray quotation mark")
-    decision = Decision(action, None if terms and action != "replace" else to or None)
-    return checked(Entry(row.get("lang") or lang, word, decision))
+    if (match_case := _YES_OR_NO.get(row.get(column_key(MATCH_CASE), "").lower())) is None:
+        raise OptionError(f"{MATCH_CASE} takes yes or no")
+    to = "" if terms and action not in REPLACING else to
+    return new_entry(row.get("lang") or lang, word, action, to, match_case)

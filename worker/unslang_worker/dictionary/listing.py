@@ -7,7 +7,8 @@ from msgspec import Struct, structs
 
 from unslang import ANY_LANGUAGE, Normalizer
 from unslang.dictionary import Action, fold
-from unslang_worker.dictionary.entries import Revision, decision_for
+from unslang_worker.dictionary.entries import Entry, Revision, decision_for
+from unslang_worker.dictionary.idle import IdleEntries
 from unslang_worker.dictionary.store import Store
 
 Origin = Literal["all", "own", "shipped"]
@@ -25,6 +26,9 @@ class Listed(Struct, frozen=True, gc=False, omit_defaults=True):
     time: float | None = None
     version: int = 0
     overruled: bool = False
+    written: str | None = None
+    problem: str | None = None
+    """Why one of your own entries has no effect."""
 
 
 class Listing(Struct, frozen=True):
@@ -78,7 +82,7 @@ class Catalogue:
     @cached_property
     def _fixed(self) -> list[Listed]:
         entries = [
-            Listed(lang, word, decision.action, decision.to, "file")
+            Listed(lang, word, decision.action, decision.to, "file", written=decision.written)
             for lang, decisions in self._normalizer.dictionary.entries.items()
             for word, decision in decisions.items()
         ]
@@ -98,15 +102,20 @@ class Catalogue:
 
     def _with_overruled(self, entries: list[Listed]) -> list[Listed]:
         own, files = self._store.dictionary(), self._normalizer.dictionary
-        above = {"own": (), "file": (own,)}
-        return [
-            structs.replace(entry, overruled=True)
-            if any(
-                decision_for(each, entry.lang, entry.word) for each in above.get(entry.origin, (own, files))
-            )
-            else entry
-            for entry in entries
-        ]
+        idle = IdleEntries(own, self._normalizer)
+
+        def marked(entry: Listed) -> Listed:
+            lang, word = entry.lang, entry.word
+            if entry.origin == "own":
+                decision = own.entries.get(lang, {}).get(word)
+                return structs.replace(entry, problem=idle.problem(Entry(lang, word, decision)))
+            above = decision_for(own, lang, word)
+            if entry.origin == "file":
+                return structs.replace(entry, overruled=bool(above))
+            above = above or decision_for(files, lang, word)
+            return structs.replace(entry, overruled=bool(above and not above.is_narrow))
+
+        return list(map(marked, entries))
 
 
 def _fits(entry: Listed, lang: str | None, action: Action | None) -> bool:
@@ -119,7 +128,7 @@ def _position(entry: Listed) -> tuple[str, str]:
 
 def _listed(revisions: list[Revision]) -> list[Listed]:
     return [
-        Listed(r.lang, r.word, r.decision.action, r.decision.to, "own", r.author, r.time, r.version)
+        Listed(r.lang, r.word, d.action, d.to, "own", r.author, r.time, r.version, written=d.written)
         for r in revisions
-        if r.decision
+        if (d := r.decision)
     ]

@@ -130,8 +130,9 @@ class LiveDictionary:
                 return False
             revisions += step.revisions
             stamp, version = step.head.stamp, step.head.version
-        if stamp != self._stamp:
-            self.dictionary, self._stamp = updated(self.dictionary, revisions, version), stamp
+        if stamp == self._stamp:
+            return False  # The same state was written anew, which a repair does.
+        self.dictionary, self._stamp = updated(self.dictionary, revisions, version), stamp
         return True
 
     def _load(self) -> str | None:
@@ -145,7 +146,9 @@ class LiveDictionary:
         if not self._flaw and _size(loaded) > sum(bool(revision.decision) for revision in content.revisions):
             self._flaw = _ANOTHER_STORE
         else:
-            self.dictionary, self._stamp = loaded, content.head.stamp
+            # A new snapshot would empty the normalizer's caches.
+            self.dictionary = self.dictionary if loaded == self.dictionary else loaded
+            self._stamp = content.head.stamp
         self._seen = content.summary
         return self._flaw
 

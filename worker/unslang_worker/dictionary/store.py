@@ -4,7 +4,7 @@ import json
 import secrets
 import threading
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from pathlib import Path
 from sqlite3 import Connection
@@ -12,35 +12,27 @@ from typing import Any
 
 from msgspec import Struct
 
-from unslang import Decision, Dictionary
+from unslang import ANY_LANGUAGE, Decision, Dictionary
+from unslang.dictionary import entry_language
 from unslang.errors import UnslangError
+from unslang_worker.dictionary import history
+from unslang_worker.dictionary.columns import (
+    ACTION,
+    from_columns,
+    replacement_has_search,
+    to_columns,
+)
 from unslang_worker.dictionary.database import Database
 from unslang_worker.dictionary.entries import Entry, Revision, checked, checked_author, describe, updated
+from unslang_worker.dictionary.history import Change, Difference
 
 Key = tuple[str, str]
 """A language and a word."""
 
+_Decisions = Mapping[Key, Decision | None]
+
 _REVISIONS = "SELECT lang, word, action, replacement, author, time, version FROM entries"
-_DIFFERENCES = "SELECT lang, word, old_action, old_replacement, action, replacement FROM history"
 _UNDECIDED = Revision("", "", None, "", 0.0)
-
-
-class Difference(Struct, frozen=True, gc=False):
-    lang: str
-    word: str
-    before: Decision | None
-    after: Decision | None
-
-
-class Change(Struct, frozen=True):
-    """One step of the history, which made dictionary `version`. `differences` may be the first few only."""
-
-    version: int
-    time: float
-    author: str
-    note: str
-    size: int
-    differences: list[Difference]
 
 
 class State(Struct, frozen=True):
@@ -57,9 +49,10 @@ class ConflictError(UnslangError):
 
     def __init__(self, current: list[Revision]) -> None:
         first = current[0]
-        who = f"{first.author} has already decided" if first.author else "nobody has decided"
+        who, where = first.author or "someone", " for all languages" * (first.lang == ANY_LANGUAGE)
+        what = f"decided {first.word!r}{where}: {describe(first.decision)}"
         more = f" (and {len(current) - 1} more)" if len(current) > 1 else ""
-        super().__init__(f"{who} {first.word!r}: {describe(first.decision)}{more}")
+        super().__init__(f"{who} has already {what if first.decision else f'removed {first.word!r}'}{more}")
         self.current = current
 
 
@@ -113,25 +106,37 @@ class Store:
         """Entries past the (word, language) `after`, by word; and how many match in all."""
         values = {"lang": lang, "action": action, "search": search, "limit": limit}
         values |= {"after_word": after[0], "after_lang": after[1]}
-        where = """WHERE action = coalesce(:action, action) AND (:lang IS NULL OR lang IN (:lang, '*'))
-            AND (:search = '' OR instr(word, :search) OR instr(lower(replacement), :search))"""
+        where = f"""WHERE {ACTION} = coalesce(:action, {ACTION}) AND (:lang IS NULL OR lang IN (:lang, '*'))
+            AND (:search = '' OR instr(word, :search) OR {replacement_has_search()})"""
         page = "AND (word, lang) > (:after_word, :after_lang) ORDER BY word, lang LIMIT :limit"
         with self._database.transaction() as db:
             [total] = db.execute(f"SELECT count(*) FROM entries {where}", values).fetchone()
             return [_revision(*row) for row in db.execute(f"{_REVISIONS} {where} {page}", values)], total
 
-    def history(self, *, before: int | None = None, word: str | None = None, limit: int = 50) -> list[Change]:
-        """Changes, newest first, each with its first five differences (about `word`, if given)."""
-        values = {"before": before or 2**62, "word": word, "limit": limit}
-        touching = "AND version IN (SELECT version FROM history WHERE word = :word)" if word else ""
-        query = f"""SELECT version, time, author, note, size FROM changes
-            WHERE version < :before {touching} ORDER BY version DESC LIMIT :limit"""
-        shown = f"WHERE version = :version {'AND word = :word' if word else ''} LIMIT 5"
+    def in_the_way(self, lang: str, word: str) -> Revision:
+        """The entry that one for this word would replace or overrule. Without any, it has version 0."""
         with self._database.transaction() as db:
-            return [
-                Change(version, at, author, note, size, _differences(db, shown, version=version, word=word))
-                for version, at, author, note, size in db.execute(query, values).fetchall()
-            ]
+            return _in_the_way(db, lang, word)
+
+    def history(
+        self, *, before: int | None = None, word: str | None = None, search: str = "", limit: int = 50
+    ) -> list[Change]:
+        """Changes, newest first, each with its first five differences (about `word`, if given).
+
+        `search` is a part of a word, a replacement, an author's name or a note.
+        """
+        with self._database.transaction() as db:
+            return history.changes(db, before, word, search, limit)
+
+    def change(self, version: int, *, search: str = "", start: int = 0, limit: int = -1) -> Change:
+        """One change, with its differences from `start` on. Those that `search` finds come first."""
+        with self._database.transaction() as db:
+            return _require(history.change(db, version, search, start, limit), version)
+
+    def made_by(self, request: str) -> Change | None:
+        """The change that was asked for under this key."""
+        with self._database.transaction() as db:
+            return history.made_by(db, request)
 
     def decide(
         self,
@@ -140,43 +145,85 @@ class Store:
         *,
         note: str = "",
         expected: Mapping[Key, int] | None = None,
+        latest: int | None = None,
         dry_run: bool = False,
+        request: str | None = None,
     ) -> Change:
         """Apply all of `entries` or none. If that changes nothing, the version stays.
 
-        `expected` has the entries' versions as the caller saw them, 0 for no entry. Raises `ConflictError`
-        if one has moved on, and `OptionError` for an entry that could not work.
+        `expected` has the entries' versions as the caller saw them, 0 for a word that was undecided, and
+        `latest` is the dictionary's. Raises `ConflictError` if one of these words has been decided since,
+        and `OptionError` for an entry that could not work.
         """
         wanted = {(entry.lang, entry.word): entry.decision for entry in map(checked, entries)}
-        with self._database.transaction(write=not dry_run) as db:
-            current = [(_get(db, *key), version) for key, version in (expected or {}).items()]
-            if stale := [now for now, seen in current if seen != (now.version if now.decision else 0)]:
-                raise ConflictError(stale)
-            return _commit(db, wanted, author, note, dry_run=dry_run)
 
-    def undo(self, version: int, author: str) -> Change:
+        def plan(db: Connection) -> _Decisions:
+            current = [(_in_the_way(db, *key), version) for key, version in (expected or {}).items()]
+            stale = [now for now, seen in current if seen != now.version]
+            if latest is not None:
+                tags = {lang for lang, _ in wanted}
+                stale += [
+                    now
+                    for now in _revisions(db, latest)
+                    if any((tag, now.word) in wanted and _overlap(tag, now.lang) for tag in tags)
+                ]
+            if stale:
+                raise ConflictError(stale)
+            return wanted
+
+        return self._write(plan, author, note, dry_run, request)
+
+    def undo(self, version: int, author: str, *, dry_run: bool = False, request: str | None = None) -> Change:
         """Reverse one change. Raises `ConflictError` if one of its words has changed again."""
-        with self._database.transaction(write=True) as db:
-            _require(db, version)
-            differences = _differences(db, "WHERE version = :version", version=version)
+
+        def plan(db: Connection) -> _Decisions:
+            differences = _require(history.change(db, version), version).differences
             if stale := [now for d in differences if (now := _get(db, d.lang, d.word)).decision != d.after]:
                 raise ConflictError(stale)
-            return _commit(
-                db, {(d.lang, d.word): d.before for d in differences}, author, f"undo of {version}"
-            )
+            return {(d.lang, d.word): d.before for d in differences}
 
-    def roll_back(self, version: int, author: str, *, latest: int | None = None) -> Change:
+        return self._write(plan, author, f"undo of {version}", dry_run, request)
+
+    def roll_back(
+        self,
+        version: int,
+        author: str,
+        *,
+        latest: int | None = None,
+        dry_run: bool = False,
+        request: str | None = None,
+    ) -> Change:
         """Make the entries what they were at `version`, as a new change, so that this too can be undone.
 
         Raises `ConflictError` if entries have changed since `latest`, the newest version the caller saw.
         """
-        with self._database.transaction(write=True) as db:
+
+        def plan(db: Connection) -> _Decisions:
             if version:
-                _require(db, version)
+                _require(history.change(db, version, limit=0), version)
             if latest is not None and (unseen := _revisions(db, latest)):
                 raise ConflictError(unseen)
-            later = _differences(db, "WHERE version > :version ORDER BY version DESC", version=version)
-            return _commit(db, {(d.lang, d.word): d.before for d in later}, author, f"rollback to {version}")
+            later = history.differences_since(db, version)
+            return {(d.lang, d.word): d.before for d in later}
+
+        return self._write(plan, author, f"rollback to {version}", dry_run, request)
+
+    def _write(
+        self,
+        plan: Callable[[Connection], _Decisions],
+        author: str,
+        note: str,
+        dry_run: bool,
+        request: str | None,
+    ) -> Change:
+        """A `request` that has made a change already gets that change back, so repeating one is safe."""
+        with self._database.transaction(write=not dry_run) as db:
+            if request and (earlier := history.made_by(db, request)):
+                return earlier
+            change = _commit(db, plan(db), author, note, dry_run=dry_run)
+            if request and change.size and not dry_run:
+                db.execute("INSERT INTO requests VALUES (?, ?)", (request, change.version))
+            return change
 
     def merge(self, revisions: Sequence[Revision], version: int, stamp: str | None) -> None:
         """Take in another store's state: for each word, the later decision holds.
@@ -201,9 +248,7 @@ class Store:
             _record(db, version, stamp, author, "taken from Redis", taken)
 
 
-def _commit(
-    db: Connection, wanted: Mapping[Key, Decision | None], author: str, note: str, *, dry_run: bool = False
-) -> Change:
+def _commit(db: Connection, wanted: _Decisions, author: str, note: str, *, dry_run: bool = False) -> Change:
     author, now, version = checked_author(author), time.time(), _head(db)[0]
     current, steps = _get_many(db, wanted), []
     for key in sorted(wanted, key=itemgetter(1)):  # The indexes' order, which spares them seeks.
@@ -227,7 +272,7 @@ def _record(
     steps: Sequence[tuple[Decision | None, Revision]],
 ) -> None:
     changed = [
-        (version, new.lang, new.word, *_columns(old), *_columns(new.decision))
+        (version, new.lang, new.word, *to_columns(old), *to_columns(new.decision))
         for old, new in steps
         if old != new.decision
     ]
@@ -236,7 +281,7 @@ def _record(
     db.executemany("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?)", changed)
     db.executemany(
         "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)",
-        ((new.lang, new.word, *_columns(new.decision), new.author, new.time, version) for _, new in steps),
+        ((new.lang, new.word, *to_columns(new.decision), new.author, new.time, version) for _, new in steps),
     )
 
 
@@ -245,10 +290,26 @@ def _head(db: Connection) -> tuple[int, str]:
     return row or (0, "empty")
 
 
-def _require(db: Connection, version: int) -> None:
-    known = 0 < version <= _head(db)[0]
-    if not (known and db.execute("SELECT 1 FROM changes WHERE version = ?", (version,)).fetchone()):
+def _require(change: Change | None, version: int) -> Change:
+    if change is None:
         raise NotFoundError(f"the history has no version {version}")
+    return change
+
+
+def _in_the_way(db: Connection, lang: str, word: str) -> Revision:
+    found = [
+        now for now in _get_many(db, [(lang, word)]).values() if now.decision and _covers(now.lang, lang)
+    ]
+    return max(found, key=lambda now: now.lang == lang, default=Revision(lang, word, None, "", 0.0))
+
+
+def _covers(tag: str, other: str) -> bool:
+    """Whether an entry under `tag` holds for the language of `other`."""
+    return entry_language(tag, ()) in (ANY_LANGUAGE, entry_language(other, ()))
+
+
+def _overlap(tag: str, other: str) -> bool:
+    return _covers(tag, other) or _covers(other, tag)
 
 
 def _get(db: Connection, lang: str, word: str) -> Revision:
@@ -268,16 +329,5 @@ def _revisions(db: Connection, since: int) -> list[Revision]:
     return [_revision(*row) for row in rows]
 
 
-def _differences(db: Connection, clause: str, **values: object) -> list[Difference]:
-    return [
-        Difference(lang, word, old and Decision(old, old_to), new and Decision(new, to))
-        for lang, word, old, old_to, new, to in db.execute(f"{_DIFFERENCES} {clause}", values)
-    ]
-
-
 def _revision(lang: str, word: str, action: Any, to: str, author: str, at: float, version: int) -> Revision:
-    return Revision(lang, word, action and Decision(action, to), author, at, version)
-
-
-def _columns(decision: Decision | None) -> tuple[str | None, str | None]:
-    return (decision.action, decision.to) if decision else (None, None)
+    return Revision(lang, word, from_columns(action, to), author, at, version)

@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple
 
 from unslang import ANY_LANGUAGE, Dictionary, Normalizer, Options
 from unslang.errors import OptionError
-from unslang_worker.dictionary.entry_files import read_dictionary
+from unslang_worker.dictionary.entries import Entry
+from unslang_worker.dictionary.entry_files import log_warnings, read_dictionary
+from unslang_worker.dictionary.idle import IdleEntries
 from unslang_worker.settings import setting
 
 
@@ -77,7 +79,12 @@ class TextSettings:
 
 def build_normalizer(settings: TextSettings) -> Normalizer:
     """A normalizer with the settings' files as its dictionary. A later file overrules an earlier one."""
-    return Normalizer(settings.options(), read_dictionary(settings.dictionary_files, settings.term_files))
+    files = read_dictionary(settings.dictionary_files, settings.term_files)
+    normalizer = Normalizer(settings.options(), files)
+    idle = IdleEntries(files, normalizer)
+    entries = (Entry(lang, *each) for lang, own in files.entries.items() for each in own.items())
+    log_warnings([*filter(None, map(idle.problem, entries))])
+    return normalizer
 
 
 def combine(files: Dictionary, live: Dictionary, packs: tuple[str, ...]) -> Dictionary:

@@ -12,8 +12,9 @@ from unslang.errors import UnslangError
 from unslang_worker.dictionary.cache import Cache
 from unslang_worker.dictionary.connection import RedisRefusalError
 from unslang_worker.dictionary.entries import Entry, Revision, decision_for
+from unslang_worker.dictionary.history import Change
 from unslang_worker.dictionary.settings import DictionarySettings
-from unslang_worker.dictionary.store import Change, Key, Store
+from unslang_worker.dictionary.store import Key, Store
 from unslang_worker.dictionary.sync import synchronize
 from unslang_worker.review.queue import ReviewQueue
 
@@ -42,13 +43,13 @@ class Decisions:
     def decide(
         self, entries: Iterable[Entry], author: str, note: str = "", expected: Mapping[Key, int] | None = None
     ) -> Change:
-        return self._publish(self.store.decide(entries, author, note=note, expected=expected))
+        return self.publish(self.store.decide(entries, author, note=note, expected=expected))
 
     def undo(self, version: int, author: str) -> Change:
-        return self._publish(self.store.undo(version, author))
+        return self.publish(self.store.undo(version, author))
 
-    def roll_back(self, version: int, author: str, latest: int | None = None) -> Change:
-        return self._publish(self.store.roll_back(version, author, latest=latest))
+    def roll_back(self, version: int, author: str) -> Change:
+        return self.publish(self.store.roll_back(version, author))
 
     def sync(self, *, verify: bool = False) -> None:
         """Update Redis, if there is one. A failure is left in `problem`."""
@@ -79,7 +80,8 @@ class Decisions:
             self.queue.connection.client.close()
         self.store.close()
 
-    def _publish(self, change: Change) -> Change:
+    def publish(self, change: Change) -> Change:
+        """Send a change that the store has made to Redis, without waiting long."""
         if self._thread is None:
             self.sync()
             return change

@@ -42,16 +42,19 @@ def digest(text: str) -> str:
 
 
 def occurrences(word: str, text: str) -> list[tuple[int, int]]:
-    """Where the folded `word` stands in `text` as a word of its own."""
+    """Where the folded `word` stands in `text` as a word of its own, and so not in a hashtag."""
     pattern = re.escape(word).replace("'", "['\N{RIGHT SINGLE QUOTATION MARK}]")
-    return [match.span() for match in re.finditer(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.IGNORECASE)]
+    return [
+        match.span()
+        for match in re.finditer(rf"(?<![^\W_])(?<![#@]){pattern}(?![^\W_])", text, re.IGNORECASE)
+    ]
 
 
 def _capitalized(word: str, text: str) -> bool:
-    # Substring tests, since this runs for every unknown word of the stream.
-    if "'" in word:
-        text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    return word not in text or (word.islower() and word.capitalize() in text)
+    # Counting first, since this runs for every unknown word of the stream.
+    if text.count(word) == text.lower().count(word) > 0:
+        return False
+    return any(not text[start:end].islower() for start, end in occurrences(word, text))
 
 
 def _excerpt(word: str, text: str) -> str:

@@ -326,11 +326,10 @@ end
 
 local function passes(row)
   local name_like = 2 * row[CAPITALIZED] > row[POSTS]
-  return row[POSTS] >= args.min_posts and row[FIRST] >= args.since
-    and (args.case == 'any' or name_like == (args.case == 'capitalized'))
+  return row[FIRST] >= args.since and (args.case == 'any' or name_like == (args.case == 'capitalized'))
 end
 
--- Walks a ranking from args.start. It stops after about args.effort rows; ten keys that don't match count as one.
+-- Walks a ranking from args.start. It stops after about args.effort rows; a key whose row isn't read costs less.
 function operations.page()
   local ranking = args.sort == 'growth' and BY_GROWTH or BY_POSTS
   local stop = ranking == BY_POSTS and redis.call('ZCOUNT', ranking, args.min_posts, '+inf') or redis.call('ZCARD', ranking)
@@ -341,8 +340,9 @@ function operations.page()
       position, effort = position + 1, effort - 0.1
       if find(key, search, 1, true) and find(key, prefix, 1, true) == 1
           and find(key, search, find(key, '\t', 1, true) or 1, true) then
-        local row = row_of(key)
-        effort = effort - 1
+        local wanted = not args.without[key] and (tonumber(redis.call('ZSCORE', BY_POSTS, key)) or 0) >= args.min_posts
+        local row = wanted and row_of(key)
+        effort = effort - (wanted and 1 or 0.2)
         if row and passes(row) then table.insert(rows, shown(key, row)) end
         if #rows == args.limit then break end
       end

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib.resources import files
 from typing import Any, Literal, TypeVar
 
@@ -127,8 +127,17 @@ class ReviewQueue:
         words, age = self._call("size")
         return words, age
 
-    def page(self, where: QueueFilter, start: int = 0, limit: int = 50) -> QueuePage:
+    def repeated(self) -> int:
+        """How many of the words that wait are in more than one post."""
+        with self.connection.guarded() as client:
+            return int(client.zcount(self.connection.key("queue", "by-posts"), 2, "+inf"))
+
+    def page(
+        self, where: QueueFilter, start: int = 0, limit: int = 50, without: Iterable[tuple[str, str]] = ()
+    ) -> QueuePage:
+        """`without` has the (language, word) pairs to pass over."""
         rows: list[QueueRow] = []
+        passed_over = {f"{lang}\t{word}": True for lang, word in without}
         for _ in range(_CALLS_A_PAGE):
             start, found = self._call(
                 "page",
@@ -138,6 +147,7 @@ class ReviewQueue:
                 min_posts=where.min_posts,
                 case=where.case,
                 since=self._clock() - _DAY if where.new else 0,
+                without=passed_over,
                 start=start,
                 limit=limit - len(rows),
             )

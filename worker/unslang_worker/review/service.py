@@ -2,23 +2,25 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 from msgspec import Struct, structs
 
-from unslang import ANY_LANGUAGE, Dictionary, Normalizer, Result, Suggestion
+from unslang import Normalizer, Result, Suggestion
 from unslang.dictionary import entry_language
 from unslang_worker.dictionary.connection import NoRedisError, RedisUnavailableError
 from unslang_worker.dictionary.entries import Entry, checked, decision_for, describe, updated
 from unslang_worker.dictionary.listing import Catalogue
 from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.pipeline.text_settings import TextSettings
+from unslang_worker.review.advice import Advisor
 from unslang_worker.review.decisions import Decisions
 from unslang_worker.review.examples import occurrences
 from unslang_worker.review.queue import QueueFilter, QueueRow, ReviewQueue
 
 MAX_SUGGESTIONS = 5
 _LONG_SHOT = 0.01
-_NEVER_REPLACED = ("mention", "hashtag", "url", "email", "cashtag", "emoji", "emoticon")
 
 
 class WaitingWord(QueueRow, frozen=True):
@@ -26,6 +28,8 @@ class WaitingWord(QueueRow, frozen=True):
 
     marks: list[list[tuple[int, int]]]
     suggestions: list[Suggestion]
+    readings: list[str]
+    """What the pack replaces the word with in other posts, where it is sure."""
 
 
 class WaitingPage(Struct, frozen=True):
@@ -49,6 +53,8 @@ class Preview(Struct, frozen=True):
     effects: list[Effect]
     version: int
     """The version of the entry that the decision would replace; 0 if there is none."""
+    latest: int
+    """The dictionary's version."""
 
 
 class ReviewService:
@@ -63,6 +69,8 @@ class ReviewService:
         self._swapping = threading.Lock()
         self.languages = self._base.languages
         self.catalogue = Catalogue(decisions.store, self._base)
+        self._advisor = Advisor(self._base)
+        self._held_to = lru_cache(maxsize=4)(_held_to)
 
     @property
     def queue(self) -> ReviewQueue:
@@ -76,25 +84,32 @@ class ReviewService:
             self._pipeline.use(self.decisions.store.dictionary())
         return self._pipeline
 
+    def normalizer(self, lang: str | None = None) -> Normalizer:
+        """The pipeline's; or one like it that takes every post to be in `lang`."""
+        normalizer = self.pipeline().normalizer
+        return self._held_to(normalizer, lang) if lang else normalizer
+
     def warm_up(self) -> None:
         """Load now what the first requests would otherwise wait for."""
         self.catalogue.page(limit=1)
         self.pipeline().normalizer.normalize("u r gr8")
 
-    def waiting(self, where: QueueFilter, start: int = 0, limit: int = 50) -> WaitingPage:
+    def waiting(
+        self, where: QueueFilter, start: int = 0, limit: int = 50, without: Sequence[tuple[str, str]] = ()
+    ) -> WaitingPage:
         if where.lang:
             where = structs.replace(where, lang=entry_language(where.lang, self.languages))
         while True:
-            page = self.queue.page(where, start, limit)
+            page = self.queue.page(where, start, limit, without)
             own = self.decisions.store.dictionary()
             # Posts that were on their way when a word was decided may have brought it in.
             late = [(row.lang, row.word) for row in page.rows if decision_for(own, row.lang, row.word)]
             if not late:
                 break
             self.queue.mark(late, decided=True)
-        normalizer = self.pipeline().normalizer
-        rows = [row for row in page.rows if not decision_for(normalizer.dictionary, row.lang, row.word)]
-        return WaitingPage([_waiting_word(row, normalizer) for row in rows], page.next)
+        in_force = self.normalizer().dictionary
+        rows = [row for row in page.rows if not decision_for(in_force, row.lang, row.word)]
+        return WaitingPage(list(map(self._waiting_word, rows)), page.next)
 
     def every_waiting(self, where: QueueFilter, page_size: int) -> Iterator[WaitingWord]:
         start: int | None = 0
@@ -104,80 +119,54 @@ class ReviewService:
             start = page.next
 
     def warnings(self, entries: Sequence[Entry]) -> list[str]:
-        """One for each replacement of a standard word, which would change posts that were fine."""
-        warnings = []
-        for entry in entries:
-            to = entry.decision and entry.decision.to
-            if to and to != entry.word and (tags := self._standard_in(entry.word, self._scope(entry))):
-                warnings.append(
-                    f"{entry.word!r} is standard in {', '.join(tags)}; every use would become {to!r}"
-                )
-        return warnings
+        """For each entry that has no effect, or would change uses of its word that were fine."""
+        return self._advisor.warnings(entries, self.decisions.store.dictionary())
 
-    def preview(self, entry: Entry) -> Preview:
-        """What `entry` would do. Changes nothing."""
-        entry = checked(entry)
-        current = self.decisions.store.get(entry.lang, entry.word)
-        normalizer = self.pipeline().normalizer
-        entry = structs.replace(entry, lang=entry_language(entry.lang, self.languages))
-        notes = list(self._notes(entry, normalizer.dictionary))
-        effects = _effects(entry, self._examples(entry), normalizer)
+    def preview(self, entry: Entry, seen: int | None = None) -> Preview:
+        """What `entry` would do. Changes nothing.
+
+        `seen` is the version of the entry that the caller means to replace, 0 for none.
+        """
+        entry, store = checked(entry), self.decisions.store
+        own, current = store.dictionary(), store.in_the_way(entry.lang, entry.word)
+        risk = self._advisor.risk(entry, self._advisor.scope(entry.lang))
+        warnings, notes = [risk] if risk else [], list(self._advisor.notes(entry, own))
         if current.decision and current.decision != entry.decision:
-            notes.append(f"this replaces the decision by {current.author}: {describe(current.decision)}")
-        return Preview(self.warnings([entry]), notes, effects, current.version if current.decision else 0)
+            verb = "replaces the" if current.lang == entry.lang else "overrules the wider"
+            message = f"this {verb} decision by {current.author}: {describe(current.decision)}"
+            (notes if seen in (None, current.version) else warnings).append(message)
+        return Preview(warnings, notes, self._effects(entry), current.version, own.version)
 
-    def _scope(self, entry: Entry) -> Sequence[str]:
-        """The languages with a pack in which `entry` holds."""
-        lang = entry_language(entry.lang, self.languages)
-        return [pack for pack in self.languages if lang in (pack, ANY_LANGUAGE)]
-
-    def _standard_in(self, phrase: str, languages: Sequence[str]) -> Sequence[str]:
-        for word in phrase.split():
-            languages = [lang for lang in languages if self._base.is_standard(word, lang)]
-        return languages
-
-    def _notes(self, entry: Entry, dictionary: Dictionary) -> Iterator[str]:
-        scope = self._scope(entry)
-        if not scope:
-            yield f"there is no pack for {entry.lang} here, only for {', '.join(self.languages)}"
-        to = entry.decision and entry.decision.to
-        for entity in self._base.normalize(entry.word).entities if to else ():
-            if entity.kind in _NEVER_REPLACED and entity.end - entity.start == len(entry.word):
-                yield f"this has no effect, since no {entity.kind} is ever replaced"
-        if to and scope and not self._standard_in(to, scope):
-            yield f"{to!r} is not standard itself; check its spelling"
-        for lang in scope:
-            if lang != entry.lang and (narrower := dictionary.entries.get(lang, {}).get(entry.word)):
-                yield f"in {lang}, that language's own entry still holds: {describe(narrower)}"
-            elif (shipped := self._base.short_forms(lang).get(entry.word)) and shipped.to != to:
-                yield f"this overrules the shipped short form in {lang}, {shipped.to!r}"
-
-    def _examples(self, entry: Entry) -> list[tuple[str, str]]:
-        if self.decisions.queue is None or self.decisions.problem:
+    def _effects(self, entry: Entry) -> list[Effect]:
+        """On the queue's examples, in the language that they were queued in."""
+        if entry.decision is None or self.decisions.queue is None or self.decisions.problem:
             return []
         try:
-            rows = [self.queue.row(lang, entry.word) for lang in self._scope(entry)]
+            rows = [self.queue.row(lang, entry.word) for lang in self._advisor.scope(entry.lang)]
         except RedisUnavailableError:
             return []  # The warnings matter more, and a decision must not depend on Redis.
-        return [(text, row.lang) for row in rows if row for text in row.examples]
+        entry, effects = structs.replace(entry, lang=entry_language(entry.lang, self.languages)), []
+        for row in filter(None, rows):
+            now = self.normalizer(row.lang)
+            trial = now.with_dictionary(updated(now.dictionary, [entry], 0))
+            effects += [
+                Effect(now.normalize(text).normalized, trial.normalize(text)) for text in row.examples
+            ]
+        return effects
+
+    def _waiting_word(self, row: QueueRow) -> WaitingWord:
+        known = row.lang in self.languages
+        suggestions = self._base.suggest(row.word, row.lang, MAX_SUGGESTIONS) if known else []
+        return WaitingWord(
+            **structs.asdict(row),
+            marks=[occurrences(row.word, text) for text in row.examples],
+            # Long shots are clutter beside a likelier reading, but better than nothing.
+            suggestions=[each for each in suggestions if each.confidence >= _LONG_SHOT] or suggestions,
+            readings=self._advisor.readings(row.word, row.lang),
+        )
 
 
-def _waiting_word(row: QueueRow, normalizer: Normalizer) -> WaitingWord:
-    known = row.lang in normalizer.languages
-    suggestions = normalizer.suggest(row.word, row.lang, MAX_SUGGESTIONS) if known else []
-    return WaitingWord(
-        **structs.asdict(row),
-        marks=[occurrences(row.word, text) for text in row.examples],
-        # Long shots are clutter beside a likelier reading, but better than nothing.
-        suggestions=[each for each in suggestions if each.confidence >= _LONG_SHOT] or suggestions,
-    )
-
-
-def _effects(entry: Entry, examples: list[tuple[str, str]], normalizer: Normalizer) -> list[Effect]:
-    if not examples or entry.decision is None:
-        return []
-    texts, hints = zip(*examples, strict=True)
-    trial = updated(normalizer.dictionary, [entry], 0)
-    before = normalizer.normalize_many(texts, hints)
-    after = normalizer.with_dictionary(trial).normalize_many(texts, hints)
-    return [Effect(old.normalized, new) for old, new in zip(before, after, strict=True)]
+def _held_to(normalizer: Normalizer, lang: str) -> Normalizer:
+    options = replace(normalizer.options, lang=lang, packs=())
+    packs = filter(None, map(normalizer.pack, normalizer.languages))
+    return Normalizer(options, normalizer.dictionary, packs=packs)

@@ -11,7 +11,8 @@ from unslang import Decision
 from unslang.dictionary import Action
 from unslang.errors import OptionError
 from unslang_worker.dictionary.entries import Entry
-from unslang_worker.dictionary.store import Change, ConflictError
+from unslang_worker.dictionary.history import Change
+from unslang_worker.dictionary.store import ConflictError
 from unslang_worker.printing import printable
 from unslang_worker.review.examples import occurrences
 from unslang_worker.review.queue import QueueFilter
@@ -19,7 +20,7 @@ from unslang_worker.review.service import ReviewService, WaitingWord
 from unslang_worker.review.terminal import ask, save_anyway, show_difference, warn
 
 _ACTIONS: dict[str, Action] = {"w": "word", "n": "name", "i": "ignore"}
-_KEYS = "1-5 accept  r replace  w word  n name  i ignore  s skip  u undo  q quit"
+_KEYS = "1-5 accept  r replace  e replace everywhere  w word  n name  i ignore  s skip  u undo  q quit"
 _PAGE = 10
 
 
@@ -76,12 +77,18 @@ class Session:
         return None
 
     def _entry(self, word: WaitingWord, key: str) -> Entry | None:
+        if key == "i" and word.readings:
+            # `ignore` would also stop the replacements that the pack is sure of.
+            return Entry(word.lang, word.word, Decision("fallback", word.word))
         if key in _ACTIONS:
-            return Entry(word.lang, word.word, Decision(_ACTIONS[key]))
-        to = ask("Replace with: ") if key == "r" else word.suggestions[int(key) - 1].to
+            if word.readings:
+                warn(f"Note: the pack will no longer replace it with {' or '.join(word.readings)}.")
+            entry = Entry(word.lang, word.word, Decision(_ACTIONS[key]))
+            return entry if not word.readings or save_anyway() else None
+        to = ask("Replace with: ") if key in "re" else word.suggestions[int(key) - 1].to
         if not to:
             return None
-        entry = Entry(word.lang, word.word, Decision("replace", to))
+        entry = Entry(word.lang, word.word, Decision("replace" if key == "e" else "fallback", to))
         preview = self._service.preview(entry)
         for effect in preview.effects[:2]:
             print(f"  + {printable(effect.after.normalized)}")
@@ -107,14 +114,14 @@ class Session:
 
 
 def _keys_for(word: WaitingWord | None) -> str:
-    return "uq" if word is None else "rwnisuq" + "12345"[: len(word.suggestions)]
+    return "uq" if word is None else "rewnisuq" + "12345"[: len(word.suggestions)]
 
 
 def _card(word: WaitingWord) -> str:
     width = min(shutil.get_terminal_size().columns, 110)
     lines = [
         f"\n{_bold(printable(word.word))} [{word.lang}]  posts: {word.posts:,}  last day: {word.last_day:,}  "
-        f"day before: {word.day_before:,}  capitalized: {word.capitalized:.0%}"
+        f"day before: {word.day_before:,}"
     ]
     for example in word.examples:
         text = textwrap.fill(

@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 
 from unslang_worker.dictionary.entries import describe
+from unslang_worker.dictionary.history import Change, Difference
 from unslang_worker.dictionary.settings import DictionarySettings
-from unslang_worker.dictionary.store import Change, Difference
 from unslang_worker.printing import printable, table
 from unslang_worker.review.decisions import Decisions
 from unslang_worker.settings import add_flags

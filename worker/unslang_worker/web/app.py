@@ -63,7 +63,7 @@ async def _explain_failure(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         return failure(422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()))
     if isinstance(error, ConflictError):
-        return failure(409, str(error), error.current[:100])
+        return failure(409, str(error), error.current[:5_000])
     return failure(
         next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 503), str(error)
     )

@@ -1,17 +1,19 @@
 """Routes that read and change the dictionary. A write is on disk before it is answered."""
 
+from collections.abc import Callable
 from typing import Annotated, Self
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, Response
 from msgspec import Meta, Struct
 
-from unslang import ANY_LANGUAGE, Decision
+from unslang import ANY_LANGUAGE
 from unslang.dictionary import Action, fold
 from unslang.errors import OptionError
-from unslang_worker.dictionary.entries import MAX_WORD_LENGTH, Entry, Revision, checked
+from unslang_worker.dictionary.entries import MAX_WORD_LENGTH, Entry, Revision, checked, new_entry
 from unslang_worker.dictionary.entry_files import parse_import, to_csv
+from unslang_worker.dictionary.history import Change, Difference
 from unslang_worker.dictionary.listing import Listing, Origin
-from unslang_worker.dictionary.store import Change, ConflictError, Difference, NotFoundError
+from unslang_worker.dictionary.store import ConflictError, NotFoundError
 from unslang_worker.review.service import Preview, ReviewService
 from unslang_worker.web.exchange import (
     MAX_BULK_BYTES,
@@ -20,6 +22,7 @@ from unslang_worker.web.exchange import (
     Limit,
     Search,
     Service,
+    Start,
     documented,
     failure,
     json_body,
@@ -38,28 +41,33 @@ router = APIRouter(tags=["dictionary"])
 
 
 class Verdict(Struct, forbid_unknown_fields=True):
-    """`to` goes with `replace`, and only with it."""
+    """`to` goes with `replace` and `fallback`. With `match_case`, the word must be written as it is given."""
 
     action: Action
     to: str | None = None
+    match_case: bool = False
     author: str | None = None
 
 
 class Proposal(Struct, forbid_unknown_fields=True):
-    """A null `action` removes the entry. `version` is the entry's as you saw it, 0 if there was none."""
+    """A null `action` removes the entry. `version` is the entry's as you saw it, 0 if undecided."""
 
     lang: str
     word: str
     action: Action | None
     to: str | None = None
     version: Version | None = None
+    match_case: bool = False
 
     def entry(self) -> Entry:
-        return checked(Entry(self.lang, self.word, Decision(self.action, self.to) if self.action else None))
+        return new_entry(self.lang, self.word, self.action, self.to, self.match_case)
 
 
 class Proposals(Struct, forbid_unknown_fields=True):
+    """`latest` is the newest version that you saw; a later decision on one of these words refuses them."""
+
     decisions: Annotated[list[Proposal], Meta(max_length=5_000)]
+    latest: Version | None = None
 
 
 class Rollback(Struct, forbid_unknown_fields=True):
@@ -69,20 +77,62 @@ class Rollback(Struct, forbid_unknown_fields=True):
 
 
 class Outcome(Struct):
-    """`size` entries changed, of which the first 100 are shown. `published`: Redis has `version` already."""
+    """`size` entries changed, `replaced` of which had a decision. `published`: Redis has `version` already.
+
+    `differences` (those that replace first) and `warnings` (`warned` in all) are given 100 at a time.
+    """
 
     version: int
     size: int
+    replaced: int
     differences: list[Difference]
+    warned: int
     warnings: list[str]
     published: bool
 
     @classmethod
-    def of(cls, change: Change, service: ReviewService) -> Self:
-        warnings = service.warnings([Entry(d.lang, d.word, d.after) for d in change.differences])
-        decisions = service.decisions
+    def of(cls, change: Change, service: ReviewService, start: int = 0, limit: int = _SHOWN) -> Self:
+        differences = sorted(change.differences, key=lambda difference: difference.before is None)
+        warnings = service.warnings([Entry(d.lang, d.word, d.after) for d in differences])
+        decisions, shown = service.decisions, slice(start, start + limit)
         published = bool(decisions.queue) and not decisions.problem and decisions.published >= change.version
-        return cls(change.version, change.size, change.differences[:_SHOWN], warnings[:_SHOWN], published)
+        replaced = sum(difference.before is not None for difference in differences)
+        return cls(
+            change.version,
+            change.size,
+            replaced,
+            differences[shown],
+            len(warnings),
+            warnings[shown],
+            published,
+        )
+
+
+class Writing:
+    """How a change is asked for: as a `dry_run` or for real, and which part of its outcome to give."""
+
+    def __init__(
+        self,
+        service: Service,
+        author: Author,
+        dry_run: bool = False,
+        start: Start = 0,
+        limit: Limit = _SHOWN,
+        idempotency_key: Annotated[str | None, Header(max_length=MAX_WORD_LENGTH)] = None,
+    ) -> None:
+        self.store = service.decisions.store
+        self._service, self._part = service, (start, limit)
+        self._how = {"author": author, "dry_run": dry_run, "request": idempotency_key}
+
+    def do(self, write: Callable[..., Change], *arguments: object, **options: object) -> Response:
+        """Call one of the store's methods that write, and answer with its outcome."""
+        change = write(*arguments, **options, **self._how)
+        if not self._how["dry_run"]:
+            self._service.decisions.publish(change)
+        return reply(Outcome.of(change, self._service, *self._part))
+
+
+Write = Annotated[Writing, Depends()]
 
 
 class History(Struct):
@@ -130,7 +180,7 @@ def put_entry(
     if_none_match: Precondition = None,
 ) -> Response:
     """Decide a word or phrase. `If-Match` or `If-None-Match: *` guards against a colleague's change."""
-    entry = checked(Entry(lang, word, Decision(body.action, body.to)))
+    entry = new_entry(lang, word, body.action, body.to, body.match_case)
     return _write(service, entry, body.author or author, '"0"' if if_none_match == "*" else if_match)
 
 
@@ -145,7 +195,7 @@ def delete_entry(
 
 
 @router.post("/decisions", **documented(Outcome, Proposals))
-def decide(body: Annotated[Proposals, json_body(Proposals)], service: Service, author: Author) -> Response:
+def decide(body: Annotated[Proposals, json_body(Proposals)], write: Write) -> Response:
     """Decide several words as one change: all or none, and undone together."""
     entries = [proposal.entry() for proposal in body.decisions]
     expected = {
@@ -153,30 +203,38 @@ def decide(body: Annotated[Proposals, json_body(Proposals)], service: Service, a
         for entry, proposal in zip(entries, body.decisions, strict=True)
         if proposal.version is not None
     }
-    return reply(Outcome.of(service.decisions.decide(entries, author, expected=expected), service))
+    return write.do(write.store.decide, entries, expected=expected, latest=body.latest)
 
 
 @router.post("/preview", **documented(Preview, Proposal))
 def preview(body: Annotated[Proposal, json_body(Proposal)], service: Service) -> Response:
     """What a decision would do to the queue's examples, and any warning against it. Changes nothing."""
-    return reply(service.preview(body.entry()))
+    return reply(service.preview(body.entry(), body.version))
 
 
 @router.post("/import", responses=documented(Outcome)["responses"], openapi_extra={"requestBody": _CSV})
 def import_entries(
     data: Annotated[bytes, Depends(_upload)],
-    service: Service,
-    author: Author,
+    write: Write,
     lang: str = ANY_LANGUAGE,
     terms: bool = False,
-    dry_run: bool = False,
     name: Annotated[str, Query(max_length=MAX_WORD_LENGTH)] = "the file",
+    latest: Annotated[int | None, Query(ge=0, lt=2**53)] = None,
 ) -> Response:
-    """Add a CSV file's entries, all or none. With `terms`, each line is a term that must never change."""
+    """Add a CSV file's entries, all or none. With `terms`, each line is a term that must never change.
+
+    `latest` is the dry run's version: the import is refused if one of its words has been decided since.
+    """
     entries = parse_import(data, name, lang=lang, terms=terms)
-    if dry_run:
-        return reply(Outcome.of(service.decisions.store.decide(entries, author, dry_run=True), service))
-    return reply(Outcome.of(service.decisions.decide(entries, author, f"import of {name}"), service))
+    return write.do(write.store.decide, entries, note=f"import of {name}", latest=latest)
+
+
+@router.get("/requests/{key}", **documented(Outcome))
+def outcome_of_request(key: str, service: Service) -> Response:
+    """What the request with this `Idempotency-Key` changed, for a caller who never got its answer."""
+    if (change := service.decisions.store.made_by(key)) is None:
+        raise NotFoundError("no request with that key has changed anything")
+    return reply(Outcome.of(change, service))
 
 
 @router.get("/export", response_class=Response, responses={200: _CSV})
@@ -188,24 +246,35 @@ def export_entries(service: Service) -> Response:
 
 @router.get("/history", **documented(History))
 def history(
-    service: Service, word: str = "", before: Annotated[int, Query(ge=0, lt=2**53)] = 0, limit: Limit = 50
+    service: Service,
+    word: str = "",
+    search: Search = "",
+    before: Annotated[int, Query(ge=0, lt=2**53)] = 0,
+    limit: Limit = 50,
 ) -> Response:
     """Changes, newest first. `before` takes a version, for the next page."""
-    return reply(History(service.decisions.store.history(before=before, word=fold(word), limit=limit)))
+    store = service.decisions.store
+    return reply(History(store.history(before=before, word=fold(word), search=fold(search), limit=limit)))
+
+
+@router.get("/history/{version}", **documented(Change))
+def one_change(
+    version: int, service: Service, search: Search = "", start: Start = 0, limit: Limit = _SHOWN
+) -> Response:
+    """One change, with its differences from `start` on. Those that `search` finds come first."""
+    return reply(service.decisions.store.change(version, search=fold(search), start=start, limit=limit))
 
 
 @router.post("/history/{version}/undo", **documented(Outcome))
-def undo(version: int, service: Service, author: Author) -> Response:
+def undo(version: int, write: Write) -> Response:
     """Reverse one change, unless one of its words has changed again."""
-    return reply(Outcome.of(service.decisions.undo(version, author), service))
+    return write.do(write.store.undo, version)
 
 
 @router.post("/history/{version}/rollback", **documented(Outcome, Rollback))
-def roll_back(
-    version: int, body: Annotated[Rollback, json_body(Rollback)], service: Service, author: Author
-) -> Response:
+def roll_back(version: int, body: Annotated[Rollback, json_body(Rollback)], write: Write) -> Response:
     """Make the entries what they were at `version`, as a new change."""
-    return reply(Outcome.of(service.decisions.roll_back(version, author, body.latest), service))
+    return write.do(write.store.roll_back, version, latest=body.latest)
 
 
 def _existing(service: ReviewService, entry: Entry) -> Revision:

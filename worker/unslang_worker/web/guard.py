@@ -6,7 +6,7 @@ import ipaddress
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from unslang_worker.web.exchange import failure
@@ -14,6 +14,10 @@ from unslang_worker.web.settings import WebSettings
 
 PROBES = ("/healthz", "/readyz")
 
+_SIGN_IN = (
+    "Not signed in",
+    "Reload the page to try again. Give any user name, and the server's token as the password.",
+)
 _HEADERS = [
     (
         b"content-security-policy",
@@ -56,16 +60,25 @@ class Guard:
         # A site that points its own name at this address gains nothing if it lacks the token.
         any_host = self._token is not None and not self._hosts
         if not (any_host or is_loopback(name) or name in self._hosts):
-            return failure(403, "this server does not answer to that host name; see --allowed-hosts")
+            return _refuse(scope, 403, "this server does not answer to that host name; see --allowed-hosts")
         if _from_another_site(headers) and not _follows_link(scope, headers):
-            return failure(403, "requests from other sites are refused")
+            return _refuse(scope, 403, "requests from other sites are refused")
         if self._token is not None:
             scope["user"], given = _credential(headers.get("authorization", ""))
             if not hmac.compare_digest(given, self._token):
-                response = failure(401, "give the token as a Bearer credential, or as the password")
+                response = _refuse(scope, 401, "give the token as a Bearer credential, or as the password")
                 response.headers["www-authenticate"] = 'Basic realm="unslang", charset="UTF-8"'
                 return response
         return None
+
+
+def _refuse(scope: Scope, status: int, message: str) -> Response:
+    """A page for a person in a browser, and JSON for a program."""
+    if scope["path"].startswith("/v1/") or "text/html" not in Headers(scope=scope).get("accept", ""):
+        return failure(status, message)
+    title, text = _SIGN_IN if status == 401 else ("Refused", f"{message.capitalize()}.")
+    head = '<!doctype html><html lang="en"><meta name="color-scheme" content="light dark">'
+    return HTMLResponse(f"{head}<title>{title} · unslang</title><h1>{title}</h1><p>{text}</p>", status)
 
 
 def _host_name(host: str) -> str:

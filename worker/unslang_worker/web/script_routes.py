@@ -33,9 +33,10 @@ class ToTransliterate(_Request):
 
 
 class ToGloss(_Request):
-    """`lang` is a hint at the text's language; without one, English is expected."""
+    """`lang` is a hint, English unless given. Without `detect`, it is the text's language."""
 
     lang: str | None = None
+    detect: bool = True
 
 
 class Transliteration(Struct):
@@ -58,7 +59,8 @@ async def gloss(body: Annotated[ToGloss, json_body(ToGloss)], service: Service) 
     """Normalize a text with the dictionary as it is now, and translate it word by word."""
 
     def answer() -> Response:
-        result = service.pipeline().normalizer.normalize(body.checked_text(), body.lang or "en")
+        lang = body.lang or "en"
+        result = service.normalizer(None if body.detect else lang).normalize(body.checked_text(), lang)
         return reply(_glosser(body.to).gloss_results([result])[0])
 
     return await in_turn(answer)

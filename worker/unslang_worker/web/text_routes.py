@@ -55,10 +55,11 @@ class Records(Struct):
 
 
 class Text(Struct, forbid_unknown_fields=True):
-    """`lang` is a hint, as a platform's own guess would be."""
+    """`lang` is a hint, as a platform's own guess would be. Without `detect`, it is the text's language."""
 
     text: str
     lang: str | None = None
+    detect: bool = True
 
 
 async def _posts_in_turn(request: Request) -> AsyncIterator[list[bytes]]:
@@ -93,7 +94,8 @@ async def explain(body: Annotated[Text, json_body(Text)], service: Service) -> R
     """Normalize one text, and say what became of each token and why."""
     if len(body.text) > MAX_EXPLAINED_LENGTH:
         raise HTTPException(413, f"only texts of up to {MAX_EXPLAINED_LENGTH:,} characters are explained")
-    return await in_turn(lambda: reply(service.pipeline().normalizer.explain(body.text, body.lang)))
+    held = None if body.detect else body.lang
+    return await in_turn(lambda: reply(service.normalizer(held).explain(body.text, body.lang)))
 
 
 def _answer(service: ReviewService, messages: list[bytes]) -> Iterator[bytes]:
