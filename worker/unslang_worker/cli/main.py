@@ -12,6 +12,7 @@ from importlib import import_module
 COMMANDS = {
     "normalize": "normalize a file or standard input",
     "explain": "show what happens to each word of a post, and why",
+    "diff": "compare two files of records: which words changed, and how often",
     "run": "run the Kafka worker",
     "doctor": "check settings, broker, topics and Redis",
     "replay": "feed dead letters back into the input topic",
