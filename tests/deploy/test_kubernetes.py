@@ -66,7 +66,7 @@ def test_the_autoscaler_watches_the_lag_of_these_workers():
     ]
     assert "replicas" not in RESOURCES[names.index(scaler["scaleTargetRef"])]["spec"]
     lag, defaults = scaler["triggers"][0]["metadata"], StreamSettings()
-    assert (lag["consumerGroup"], lag["topic"]) == (defaults.group_id, defaults.input_topic)
+    assert (lag["consumerGroup"], lag["topic"]) == (defaults.group_id, *defaults.named_inputs)
     assert lag["bootstrapServersFromEnv"] in SETTINGS
 
 

@@ -164,6 +164,7 @@ class Line:
             "group_id": self.group,
             "metrics_port": 0,
         }
+        self.inputs = [self.input]
         self.workers = []
         self.config = {"bootstrap.servers": address, "log_level": 0, "reconnect.backoff.max.ms": 300}
         self._producer = ck.Producer(
@@ -173,6 +174,7 @@ class Line:
         )
         self._observer = self.consumer()
         self.sent = 0
+        self._sizes = {}
         if create:
             self.create()
 
@@ -181,6 +183,15 @@ class Line:
         wait_for(lambda: set(self.topics) <= self._observer.list_topics().topics.keys(), "the topics")
         for topic in self.topics:
             self.ends(topic)
+
+    def add_input(self, name, partitions=None):
+        """Create another topic, which `drained` then waits for. The workers' settings stay as they are."""
+        topic = f"{self.group}.{name}"
+        create_topics(self.address.split(",")[0], [topic], partitions or self.partitions)
+        self._sizes[topic] = partitions or self.partitions
+        self.ends(topic)
+        self.inputs.append(topic)
+        return topic
 
     def close(self):
         for worker in self.workers:
@@ -197,9 +208,8 @@ class Line:
         return subprocess.run(**arguments, capture_output=True, text=True, timeout=PATIENCE)
 
     def stream_settings(self, **settings):
-        return StreamSettings(
-            **self.settings | settings | {"kafka_bootstrap_servers": tuple(self.address.split(","))}
-        )
+        lists = {"kafka_bootstrap_servers": tuple(self.address.split(",")), "input_topic": tuple(self.inputs)}
+        return StreamSettings(**self.settings | lists | settings)
 
     def admin(self):
         return KafkaAdminClient(bootstrap_servers=self.address.split(","))
@@ -224,9 +234,9 @@ class Line:
             self.produce(value, **options)
         self.flush()
 
-    def produce(self, value, key=None, **options):
+    def produce(self, value, key=None, topic=None, **options):
         """Like `send`, without waiting for the broker."""
-        self._producer.produce(self.input, value, key, **options)
+        self._producer.produce(topic or self.input, value, key, **options)
 
     def send_mixture(self, count):
         """Mostly posts, half with a key; now and then junk, a keep-alive, a deletion or a tombstone."""
@@ -265,13 +275,16 @@ class Line:
         places = self.places(topic)
         return {p.partition: self._ask(self._observer.get_watermark_offsets, p)[1] for p in places}
 
-    def committed(self):
-        places = self._ask(self._observer.committed, self.places(self.input))
+    def committed(self, topic=None):
+        places = self._ask(self._observer.committed, self.places(topic or self.input))
         return {place.partition: max(place.offset, 0) for place in places}
 
     def drained(self, worker):
         # Asked each time, since a broker that has just lost a partition may give an old end for it.
-        worker.wait_for(lambda: self.committed() == self.ends(self.input), "the input to be committed")
+        worker.wait_for(
+            lambda: all(self.committed(topic) == self.ends(topic) for topic in self.inputs),
+            "the input to be committed",
+        )
 
     def read(self, topic, isolation="read_committed"):
         """All of a topic, once every transaction that is open on it has ended."""
@@ -339,7 +352,10 @@ class Line:
             assert json.loads(made.value())["post"] == json.loads(value)
 
     def places(self, topic):
-        return [ck.TopicPartition(topic, partition) for partition in range(self.partitions)]
+        return [
+            ck.TopicPartition(topic, partition)
+            for partition in range(self._sizes.get(topic, self.partitions))
+        ]
 
     def consumer(self, isolation="read_uncommitted", **config):
         fixed = {"group.id": self.group, "enable.auto.commit": False, "fetch.wait.max.ms": 20}

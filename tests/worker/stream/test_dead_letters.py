@@ -124,12 +124,13 @@ def test_replay_reports_a_message_that_is_no_dead_letter(line):
 
 def as_messages(outgoing):
     return [
-        Message(0, offset, 0, key, value, headers) for offset, (_, key, value, headers) in enumerate(outgoing)
+        Message("in", 0, offset, 0, key, value, headers)
+        for offset, (_, key, value, headers) in enumerate(outgoing)
     ]
 
 
 def test_a_letter_that_was_begun_twice_is_read_once():
-    letter = Letter(Message(1, 1, 1, b"k", b"x" * 10_000, [("a", None)]), "not-json", "why")
+    letter = Letter(Message("1", 1, 1, 1, b"k", b"x" * 10_000, [("a", None)]), "not-json", "why")
     parts = list(write_letter(letter, SOURCE, Topic(1, 5000)))
     reader = LetterReader()
     messages = as_messages(parts[:2] + parts)
@@ -141,4 +142,4 @@ def test_a_letter_that_was_begun_twice_is_read_once():
 
 def test_a_letter_of_a_newer_format_is_refused():
     with pytest.raises(Refused, match="newer"):
-        LetterReader().read(Message(0, 0, 0, None, b"", [("unslang.error.schema", b"2")]))
+        LetterReader().read(Message("in", 0, 0, 0, None, b"", [("unslang.error.schema", b"2")]))

@@ -32,7 +32,7 @@ def test_latency_counts_each_message_and_copes_with_odd_timestamps(metrics):
 
 
 def test_a_lag_series_goes_with_its_partition(metrics):
-    metrics.show_lag("in", {0: 5, 1: 7})
-    metrics.show_lag("in", {1: 2})
+    metrics.show_lag({("in", 0): 5, ("in", 1): 7})
+    metrics.show_lag({("in", 1): 2})
     value = metrics.registry.get_sample_value
     assert [value("unslang_consumer_lag", {"topic": "in", "partition": p}) for p in "01"] == [None, 2]

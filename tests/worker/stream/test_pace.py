@@ -5,7 +5,7 @@ from unslang_worker.stream.settings import StreamSettings
 
 def deliver(pace, pauses=(), size=120):
     """The number of messages in the next batch of an endless backlog."""
-    batch = pace.first_batch([Message(0, 0, 0, None, b"x" * size, [])] * pace.poll_size)
+    batch = pace.first_batch([Message("in", 0, 0, 0, None, b"x" * size, [])] * pace.poll_size)
     for seconds in pauses:
         pace.on_throttle(seconds)
     pace.adjust(batch)

@@ -3,7 +3,7 @@ import json
 from tests.worker.stream.harness import post
 from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.pipeline.text_settings import TextSettings
-from unslang_worker.stream.client import Message, Topic, size_of
+from unslang_worker.stream.client import Message, Topic, Topics, size_of
 from unslang_worker.stream.routing import Router
 from unslang_worker.stream.settings import StreamSettings
 
@@ -11,8 +11,12 @@ SETTINGS = StreamSettings()
 
 
 def route(pipeline, *values, headers=(), max_bytes=1 << 20):
-    topics = dict.fromkeys(SETTINGS.topics, Topic(3, 1 << 20)) | {SETTINGS.output_topic: Topic(3, max_bytes)}
-    messages = [Message(7, offset, 0, None, value, list(headers)) for offset, value in enumerate(values)]
+    topic = Topic(3, 1 << 20)
+    outputs = {SETTINGS.output_topic: Topic(3, max_bytes), SETTINGS.dead_letter_topic: topic}
+    topics = Topics({"in": topic}, outputs)
+    messages = [
+        Message("in", 7, offset, 0, None, value, list(headers)) for offset, value in enumerate(values)
+    ]
     return Router(SETTINGS, topics, pipeline).route(messages)
 
 

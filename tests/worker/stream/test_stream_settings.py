@@ -8,7 +8,9 @@ from unslang_worker.stream.settings import StreamSettings
     ("values", "cause"),
     [
         ({"output_topic": "posts.raw"}, "must all differ"),
-        ({"input_topic": "my posts"}, "input_topic"),
+        ({"input_topic": ("a", "my posts")}, "input_topic"),
+        ({"input_topic": ("a", "posts.normalized")}, "must all differ"),
+        ({"input_pattern": "posts.(raw"}, "input_pattern is no regular expression"),
         ({"instance_id": "a/b"}, "instance_id"),
         ({"kafka_bootstrap_servers": ("localhost:99999",)}, "HOST:PORT"),
         ({"processes": 0}, "processes"),

@@ -24,7 +24,7 @@ def test_a_digest_covers_its_window_of_the_output_topic(line, client, normalizer
     line.produce(b"not a record", partition=0)
     line.flush()
 
-    def digest(window, topic=settings.input_topic):
+    def digest(window, topic=settings.input_topic[0]):
         where = ["--kafka-bootstrap-servers", settings.brokers, "--output-topic", topic]
         monkeypatch.setenv("UNSLANG_KAFKA_CLIENT", client)
         status = main(["digest", "--json", *where, *window.split()])
@@ -37,7 +37,7 @@ def test_a_digest_covers_its_window_of_the_output_topic(line, client, normalizer
     status, ids, err = digest("--since 2h")
     assert (status, ids) == (1, ["1.1", "1.2", "1.3"])
     assert "1 message" in err
-    assert "has no topic" in digest("--since 1h", f"{settings.input_topic}-none")[2]
+    assert "has no topic" in digest("--since 1h", f"{settings.input_topic[0]}-none")[2]
 
 
 def test_a_worker_publishes_native_forms_and_its_output_can_be_digested(line):

@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     outcome = replay(stream, args.dry_run)
     total = outcome.reasons.total()
     verb = "Would replay" if args.dry_run else "Replayed"
-    print(f"{verb} {total:,} dead letter{'s' * (total != 1)} into {stream.input_topic}")
+    print(f"{verb} {total:,} dead letter{'s' * (total != 1)} into {', '.join(outcome.inputs)}")
     for reason, count in outcome.reasons.most_common():
         print(f"{count:>10,}  {reason}")
     return 1 if outcome.left else 0

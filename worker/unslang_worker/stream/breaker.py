@@ -12,10 +12,10 @@ PATIENCE = 50
 
 
 class Breaker:
-    """Follows the present run of batches in which nearly every message was dead-lettered."""
+    """Follows the present run of batches in which nearly every message of one topic was dead-lettered."""
 
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
+    def __init__(self, topic: str, limit: int) -> None:
+        self._topic, self._limit = topic, limit
         self._reasons: Counter[str] = Counter()
         self._details: dict[str, str] = {}
         self._posts = 0
@@ -53,7 +53,7 @@ class Breaker:
         reason = self._reasons.most_common(1)[0][0]
         raise Refused(
             f"stopping, since {dead:,} of the last {dead + self._posts:,} messages can't be used, nor can "
-            f"the topic's newest: {self._details[reason]} (--dead-letter-limit 0 goes on regardless)"
+            f"the newest of {self._topic}: {self._details[reason]} (--dead-letter-limit 0 goes on regardless)"
         )
 
     def _start_again(self) -> None:

@@ -32,21 +32,19 @@ def _check_cluster(
     yield "ok", "kafka", f"{settings.brokers} answers over {settings.security_protocol}"
     if settings.security_protocol == "SASL_PLAINTEXT" and settings.kafka_sasl_mechanism == "PLAIN":
         yield "note", "kafka", "the password travels unencrypted; set kafka_tls"
-    for name in settings.topics:
-        yield _check_topic(name, topics[name], settings)
-    source = topics[settings.input_topic]
-    if settings.processes > source.partitions:
-        yield (
-            "note",
-            "topic",
-            f"only {source.partitions} of {settings.processes} processes will get a partition",
-        )
+    for name, topic in (topics.inputs | topics.outputs).items():
+        yield _check_topic(name, topic, settings)
+    if settings.processes > (partitions := len(topics.places)):
+        yield "note", "topic", f"only {partitions} of {settings.processes} processes will get a partition"
     if pipeline:
-        yield _check_posts(pipeline, [message.value for message in newest_messages(cluster, settings)])
+        for name in topics.inputs:
+            newest = newest_messages(cluster, settings, name)
+            verdict, text = _check_posts(pipeline, [message.value for message in newest])
+            yield verdict, "posts", f"{name}: {text}"
 
 
 def _check_topic(name: str, topic: Topic, settings: StreamSettings) -> Finding:
-    needed = "READ" if name == settings.input_topic else "WRITE"
+    needed = "WRITE" if name in settings.outputs else "READ"
     if topic.allowed is not None and needed not in topic.allowed:
         return "FAIL", "topic", f"{name}: this user may not {needed.lower()} it; {ACL_ADVICE}"
     if name == settings.dead_letter_topic and (problem := why_unfit_for_letters(name, topic)):
@@ -60,12 +58,12 @@ def _check_topic(name: str, topic: Topic, settings: StreamSettings) -> Finding:
     )
 
 
-def _check_posts(pipeline: Pipeline, values: list[bytes | None]) -> Finding:
+def _check_posts(pipeline: Pipeline, values: list[bytes | None]) -> tuple[str, str]:
     if not values:
-        return "note", "posts", "the input topic is empty, so its format is unchecked"
+        return "note", "it is empty, so its format is unchecked"
     batch = pipeline.process(values, str)
     if not batch.rejections:
-        return "ok", "posts", f"the newest {len(values)} messages can be read"
+        return "ok", f"the newest {len(values)} messages can be read"
     detail = Counter(rejection.detail for rejection in batch.rejections).most_common(1)[0][0]
     problem = f"{len(batch.rejections)} of the newest {len(values)} messages can't be used: {detail}"
-    return "note" if batch.posts else "FAIL", "posts", problem
+    return "note" if batch.posts else "FAIL", problem

@@ -3,7 +3,6 @@
 import logging
 import uuid
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from typing import Protocol
 
 from msgspec import Struct
@@ -13,6 +12,9 @@ from unslang_worker.stream.settings import StreamSettings
 log = logging.getLogger(__name__)
 
 Header = tuple[str, bytes | None]
+
+Place = tuple[str, int]
+"""A topic, and one of its partitions."""
 
 Outgoing = tuple[int | None, bytes | None, bytes | None, list[Header]]
 """Partition, key, value and headers. Without a partition, the key's murmur2 hash chooses one."""
@@ -27,9 +29,11 @@ METADATA_AGE_MS = 5000
 """How soon a client learns of new partitions, or of the successor to a leader that has gone silent."""
 
 NO_EPOCH = -1
+_PROCESS_ID = uuid.uuid4().hex
 
 
 class Message(Struct, gc=False):
+    topic: str
     partition: int
     offset: int
     timestamp: int
@@ -60,16 +64,32 @@ class Topic(Struct, frozen=True):
     """`CLUSTER/TOPIC`, of their ids, which a recreated topic does not keep. Empty before Kafka 2.8."""
 
 
+class Topics(Struct, frozen=True):
+    """What a client reads and what it writes, by name."""
+
+    inputs: dict[str, Topic]
+    outputs: dict[str, Topic]
+
+    @property
+    def places(self) -> set[Place]:
+        """Every partition of the inputs."""
+        return {
+            (name, partition) for name, topic in self.inputs.items() for partition in range(topic.partitions)
+        }
+
+
 class Client(Protocol):
     """A member of the consumer group, with its producer. Any call may raise `Interrupted` or `Refused`."""
 
     def poll(self, timeout: float, limit: int) -> list[Message]:
         """Up to `limit` committed messages, as soon as there are any. Partitions move only in here."""
 
-    def positions(self) -> dict[int, Position | None] | None:
+    def positions(self) -> dict[Place, Position | None] | None:
         """For each partition held, the position after all that was polled. None outside the group."""
 
-    def deliver(self, messages: Mapping[str, Sequence[Outgoing]], positions: Mapping[int, Position]) -> None:
+    def deliver(
+        self, messages: Mapping[str, Sequence[Outgoing]], positions: Mapping[Place, Position]
+    ) -> None:
         """Publish one topic's messages after another's, in order, and then commit the input's `positions`.
 
         Returning means that the broker has confirmed all of it. Positions are never committed without
@@ -83,7 +103,7 @@ class Client(Protocol):
         """Leave the group and commit nothing. Without a broker this may block."""
 
 
-OnJump = Callable[[int, int, int], None]
+OnJump = Callable[[Place, int, int], None]
 """Told a partition, the offset that was next, and the offset from which reading resumes instead.
 
 It is later if messages expired unread, and earlier if the broker lost the end of its log.
@@ -93,9 +113,9 @@ OnThrottle = Callable[[float], None]
 """Told, on any thread, the seconds for which a broker's quota has paused the producer."""
 
 
-def positions_after(messages: Sequence[Message]) -> dict[int, Position]:
-    last = {message.partition: message for message in messages}
-    return {partition: Position(message.offset + 1, message.epoch) for partition, message in last.items()}
+def positions_after(messages: Sequence[Message]) -> dict[Place, Position]:
+    last = {(message.topic, message.partition): message for message in messages}
+    return {place: Position(message.offset + 1, message.epoch) for place, message in last.items()}
 
 
 def resume_from(committed: Position, note: str | None, topic: Topic) -> Position | None:
@@ -109,12 +129,11 @@ def resume_from(committed: Position, note: str | None, topic: Topic) -> Position
     return None
 
 
-@cache
 def transactional_id(settings: StreamSettings) -> str | None:
     """The same for each of a process's clients, so that a new one aborts what the last left open."""
     if settings.delivery != "exactly-once":
         return None
-    return f"{settings.group_id}-{settings.instance_id or uuid.uuid4().hex}"
+    return f"{settings.group_id}-{settings.instance_id or _PROCESS_ID}"
 
 
 def size_of(key: bytes | None, value: bytes | None, headers: Sequence[Header]) -> int:

@@ -2,12 +2,12 @@
 
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
-from unslang_worker.stream.client import Message
+from unslang_worker.stream.client import Message, Place, Topic
 from unslang_worker.stream.errors import Interrupted
 
 Answer = TypeVar("Answer")
@@ -35,11 +35,23 @@ class Metadata(Struct, frozen=True):
     allowed: list[str] | None
 
 
+class Group(Struct, frozen=True):
+    """The consumer group, as its coordinator sees it."""
+
+    members: dict[str | None, str]
+    """The id of the member that has each instance id."""
+    assigned: set[Place] | None
+    """The partitions that its members hold. None while it is empty or rebalancing."""
+
+
 class Cluster(Protocol):
     """Connected once it is made. Any call may raise `Refused`, or `Interrupted`, which leaves it fit for use.
 
     Each question is asked once, and waits for `ANSWER_SECONDS`.
     """
+
+    def topic_names(self) -> list[str]:
+        """All that our user may describe."""
 
     def metadata(self, topics: Sequence[str]) -> dict[str, Metadata]:
         """Of those that exist. It creates none."""
@@ -50,8 +62,16 @@ class Cluster(Protocol):
     def offsets(self, topic: str, partitions: Iterable[int], time: int) -> Offsets:
         """The first offset from `time` on, in milliseconds; negative if there is none."""
 
-    def member_with(self, instance_id: str) -> str | None:
-        """The id of the group's member that has this instance id."""
+    def group(self) -> Group: ...
+
+    def has_commits(self) -> bool:
+        """Whether the group has an offset in any topic."""
+
+    def commit(self, offsets: Mapping[Place, int], topics: Mapping[str, Topic]) -> None:
+        """Set the group's offsets, which a broker allows only while the group has no member."""
+
+    def give_up_membership(self, topic: str) -> None:
+        """End the session that our instance id has, which makes the group rebalance. `topic` is any input."""
 
     def read(self, topic: str, starts: Offsets, ends: Offsets) -> Iterator[Message]:
         """The committed messages from `starts` to just before `ends`."""

@@ -2,9 +2,10 @@
 
 import logging
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 
-from unslang_worker.stream.client import Topic
+from unslang_worker.stream.client import Place, Topic
 from unslang_worker.stream.cluster import Cluster, patiently
 from unslang_worker.stream.errors import Interrupted
 from unslang_worker.stream.metrics import Metrics
@@ -24,47 +25,52 @@ class Continuity:
     """
 
     def __init__(self, settings: StreamSettings, metrics: Metrics) -> None:
-        self._settings, self._metrics, self._name = settings, metrics, settings.input_topic
-        self._id = ""
+        self._settings, self._metrics = settings, metrics
+        self._ids: dict[str, str] = {}
         self._checked_at = 0.0
-        self._jumps: list[tuple[int, int, int]] = []
+        self._jumps: list[tuple[Place, int, int]] = []
 
-    def begin(self, topic: Topic) -> None:
+    def begin(self, inputs: Mapping[str, Topic]) -> None:
         """Call this for each new client."""
-        if self._id and topic.id and topic.id != self._id:
+        ids = {name: topic.id for name, topic in inputs.items() if topic.id}
+        for name in self._recreated(ids):
             self._metrics.rewinds.labels("recreated").inc()
-            log.error("%s was deleted and created again; reading it from its start", self._name)
-        self._id = topic.id
+            log.error("%s was deleted and created again; reading it from its start", name)
+        self._ids = ids
         self._jumps.clear()
 
-    def on_jump(self, partition: int, wanted: int, resumed: int) -> None:
-        self._jumps.append((partition, wanted, resumed))
+    def on_jump(self, place: Place, wanted: int, resumed: int) -> None:
+        self._jumps.append((place, wanted, resumed))
 
     def check(self, cluster: Cluster, has_messages: bool) -> None:
         """Call this after each poll. Raises `Interrupted` if that may have read another topic."""
         now = time.monotonic()
-        if self._id and (self._jumps or now - self._checked_at > CHECK_SECONDS):
-            if self._present_id(cluster, has_messages) not in (None, self._id):
-                raise Interrupted(f"{self._name} has a new id")
+        if self._ids and (self._jumps or now - self._checked_at > CHECK_SECONDS):
+            if names := self._recreated(self._present_ids(cluster, has_messages)):
+                raise Interrupted(f"{names[0]} has a new id")
             self._checked_at = now
         while self._jumps:
             self._report(*self._jumps.pop(0))
 
-    def _present_id(self, cluster: Cluster, must_know: bool) -> str | None:
-        found = {}
+    def _recreated(self, ids: Mapping[str, str]) -> list[str]:
+        return [name for name, id in ids.items() if id != self._ids.get(name, id)]
+
+    def _present_ids(self, cluster: Cluster, must_know: bool) -> dict[str, str]:
+        found, names = {}, list(self._ids)
         if must_know:
-            found = patiently(lambda: cluster.metadata([self._name]), self._settings.kafka_timeout)
+            found = patiently(lambda: cluster.metadata(names), self._settings.kafka_timeout)
         else:
             with suppress(Interrupted):
-                found = cluster.metadata([self._name])
-        return found[self._name].id or None if found else None
+                found = cluster.metadata(names)
+        return {name: topic.id for name, topic in found.items() if topic.id}
 
-    def _report(self, partition: int, wanted: int, resumed: int) -> None:
+    def _report(self, place: Place, wanted: int, resumed: int) -> None:
         if resumed > wanted:
             self._metrics.offsets_lost.inc(resumed - wanted)
             event = f"{resumed - wanted:,} offsets expired unread; resuming from its earliest message"
         else:
             self._metrics.rewinds.labels("truncated").inc()
             event = f"the broker's log was truncated; going back {wanted - resumed:,} offsets"
-        place = {"partition": partition, "offset": wanted, "resumed": resumed}
-        log.error("%s: %s", self._name, event, extra=place)
+        topic, partition = place
+        facts = {"topic": topic, "partition": partition, "offset": wanted, "resumed": resumed}
+        log.error("%s: %s", topic, event, extra=facts)

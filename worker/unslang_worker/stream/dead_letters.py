@@ -76,9 +76,10 @@ class LetterReader:
             whole = self._join(message, own)
         if whole is None:
             return None
-        original = Message(
-            int(own[SOURCE_PARTITION]), int(own[SOURCE_OFFSET]), int(own[SOURCE_TIMESTAMP]), *whole
+        partition, offset, time = (
+            int(own[name]) for name in (SOURCE_PARTITION, SOURCE_OFFSET, SOURCE_TIMESTAMP)
         )
+        original = Message(own[SOURCE_TOPIC].decode(), partition, offset, time, *whole)
         return Letter(original, own[REASON].decode(), own[DETAIL].decode())
 
     def first_unfinished(self, partition: int) -> int | None:

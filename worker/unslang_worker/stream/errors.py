@@ -18,11 +18,7 @@ class Refused(UnslangError):
 
 
 class MissingTopics(Interrupted):
-    def __init__(self, settings: StreamSettings, names: Sequence[str]) -> None:
-        super().__init__(
-            f"Kafka has no topic {' or '.join(names)}; create it with `kafka-topics.sh --bootstrap-server "
-            f"{settings.brokers} --create --topic {names[0]} --partitions N`, or name another in the settings"
-        )
+    """Worth waiting for only as long as they may be being created."""
 
 
 def login_refused(cause: object) -> Refused:

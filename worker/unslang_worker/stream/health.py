@@ -2,7 +2,7 @@
 
 import time
 
-from unslang_worker.stream.client import Position
+from unslang_worker.stream.client import Place, Position
 
 REJOIN_SECONDS = 30
 """A worker that is outside the group for less than this is only rebalancing or reconnecting."""
@@ -16,17 +16,17 @@ class Health:
         self.has_dictionary = False
         self.kafka_up = False
         self.stopping = False
-        self._positions: dict[int, Position | None] | None = None
+        self._positions: dict[Place, Position | None] | None = None
         self._left_group_at: float | None = None
         self.beat()
 
     @property
-    def positions(self) -> dict[int, Position | None] | None:
+    def positions(self) -> dict[Place, Position | None] | None:
         """In each partition held. None before joining the consumer group, or long after leaving it."""
         left_at = self._left_group_at
         return None if left_at and time.monotonic() - left_at > REJOIN_SECONDS else self._positions
 
-    def set_positions(self, positions: dict[int, Position | None] | None) -> None:
+    def set_positions(self, positions: dict[Place, Position | None] | None) -> None:
         if positions is not None:
             self._positions, self._left_group_at = positions, None
         elif self._left_group_at is None:

@@ -3,17 +3,18 @@
 import logging
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import closing, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import closing
 
 from unslang.errors import UnslangError
 from unslang_worker.stream.backends.choice import choose_backend
-from unslang_worker.stream.cluster import LATEST, Cluster, Metadata, Offsets
+from unslang_worker.stream.client import Place
+from unslang_worker.stream.cluster import LATEST, SILENCE_SECONDS, Cluster, Metadata, patiently
 from unslang_worker.stream.errors import Interrupted
 from unslang_worker.stream.health import Health
 from unslang_worker.stream.metrics import Metrics
 from unslang_worker.stream.settings import StreamSettings
-from unslang_worker.stream.topics import find_topics
+from unslang_worker.stream.topics import find_topics, input_names
 
 log = logging.getLogger(__name__)
 
@@ -22,19 +23,18 @@ INTERVAL_SECONDS = 1.0
 
 def watch_lag(settings: StreamSettings, metrics: Metrics, health: Health, stopping: threading.Event) -> None:
     """Kafka is up while any broker answers. A partition whose leader is silent keeps its last known end."""
-    topic, connect = settings.input_topic, choose_backend(settings).cluster
+    connect = choose_backend(settings).cluster
     failures = 0
-    ends: Offsets = {}
+    ends: dict[Place, int] = {}
     while not stopping.is_set():
         try:
             with closing(connect(settings)) as cluster:
                 while not stopping.is_set():
-                    found = find_topics(cluster, settings, [topic])[topic]
+                    found = _find_inputs(cluster, settings, health.positions or ())
                     health.kafka_up, failures = True, 0
-                    ends |= _ends(cluster, topic, found, health.positions or ())
+                    ends |= _ends(cluster, found, health.positions or ())
                     held = (health.positions or {}).items()
-                    lags = {p: max(ends[p] - at.offset, 0) for p, at in held if at and p in ends}
-                    metrics.show_lag(topic, lags)
+                    metrics.show_lag({p: max(ends[p] - at.offset, 0) for p, at in held if at and p in ends})
                     stopping.wait(INTERVAL_SECONDS)
         except UnslangError as error:
             failures += 1
@@ -42,18 +42,31 @@ def watch_lag(settings: StreamSettings, metrics: Metrics, health: Health, stoppi
             if failures > 1 and health.kafka_up:
                 log.warning("%s", error)
                 health.kafka_up = False
-                metrics.show_lag(topic, {})
+                metrics.show_lag({})
             stopping.wait(INTERVAL_SECONDS)
 
 
-def _ends(cluster: Cluster, topic: str, found: Metadata, partitions: Iterable[int]) -> Offsets:
+def _find_inputs(cluster: Cluster, settings: StreamSettings, held: Iterable[Place]) -> dict[str, Metadata]:
+    """A topic that the pattern matched may be gone, and the others are then read on."""
+    matched = sorted({topic for topic, _ in held} - set(settings.named_inputs))
+    found = patiently(lambda: cluster.metadata(matched), SILENCE_SECONDS) if matched else {}
+    if settings.named_inputs or not found:
+        found |= find_topics(cluster, settings, settings.named_inputs or input_names(cluster, settings))
+    return found
+
+
+def _ends(cluster: Cluster, found: Mapping[str, Metadata], places: Iterable[Place]) -> dict[Place, int]:
     """Each leader is asked apart, so that one that is frozen costs only its own partitions."""
     by_leader = defaultdict(list)
-    for partition in partitions:
-        if (leader := found.leaders.get(partition, -1)) >= 0:
-            by_leader[leader].append(partition)
-    ends: Offsets = {}
-    for led in by_leader.values():
-        with suppress(Interrupted):
-            ends |= cluster.offsets(topic, led, LATEST)
+    for topic, partition in places:
+        if topic in found and (leader := found[topic].leaders.get(partition, -1)) >= 0:
+            by_leader[leader, topic].append(partition)
+    ends: dict[Place, int] = {}
+    silent = set()
+    for (leader, topic), led in by_leader.items():
+        if leader not in silent:
+            try:
+                ends |= {(topic, p): end for p, end in cluster.offsets(topic, led, LATEST).items()}
+            except Interrupted:
+                silent.add(leader)
     return ends

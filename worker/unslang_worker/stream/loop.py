@@ -7,27 +7,31 @@ from the committed offsets with a new one.
 import logging
 import threading
 import time
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import wait
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import TYPE_CHECKING
 
 from unslang_worker.pipeline.pipeline import Pipeline
+from unslang_worker.pipeline.posts import Post
 from unslang_worker.stream.backends.choice import choose_backend
 from unslang_worker.stream.breaker import Breaker
-from unslang_worker.stream.client import Client, Message, Position, Topic, positions_after
+from unslang_worker.stream.client import Client, Message, Place, Position, Topics, positions_after
 from unslang_worker.stream.cluster import SILENCE_SECONDS, Cluster, patiently
 from unslang_worker.stream.continuity import Continuity
 from unslang_worker.stream.errors import Interrupted, MissingTopics, Refused
 from unslang_worker.stream.garbage import GarbageCollector
+from unslang_worker.stream.group import begin_at_the_end, drop_stale_membership
 from unslang_worker.stream.health import Health
 from unslang_worker.stream.metrics import Metrics
 from unslang_worker.stream.pace import Pace
 from unslang_worker.stream.reader import newest_messages
-from unslang_worker.stream.routing import Router
+from unslang_worker.stream.routing import Routed, Router
 from unslang_worker.stream.settings import StreamSettings
 from unslang_worker.stream.threads import in_background
-from unslang_worker.stream.topics import describe_topics, why_unfit_for_letters
+from unslang_worker.stream.topics import describe_topics, input_names, why_unfit_for_letters
 
 if TYPE_CHECKING:
     from unslang_worker.dictionary.live import LiveDictionary
@@ -41,6 +45,8 @@ MAX_FAILURES = 5
 _FORGET_SECONDS = 600
 """Failures further apart than this are not in a row, even if no post came between them."""
 _CLOSE_SECONDS = 3
+_PATTERN_SECONDS = 5
+"""How often the pattern is matched against the cluster's topics."""
 
 
 class Loop:
@@ -57,13 +63,16 @@ class Loop:
         self._settings, self._pipeline, self._metrics, self._health = settings, pipeline, metrics, health
         self._live, self._feeder = live, feeder
         self._backend = choose_backend(settings)
-        self._breaker = Breaker(settings.dead_letter_limit)
+        self._breakers: dict[str, Breaker] = {}
+        self._inputs: list[str] = []
+        """The topics of the last client."""
+        self._matched_at = 0.0
         self._pace = Pace(settings)
         self._continuity = Continuity(settings, metrics)
         self._garbage = GarbageCollector()
         self._failures = 0
         self._last_failure = time.monotonic()
-        self._committed: dict[int, int] = {}
+        self._committed: dict[Place, int] = {}
         self._member_ids: set[str] = set()
         """Those of the last client."""
 
@@ -97,7 +106,7 @@ class Loop:
         if self._failures >= MAX_FAILURES:
             raise Refused(f"{error} (it failed {MAX_FAILURES} times; nothing was lost)") from None
 
-    def _wait_for_kafka(self) -> tuple[Cluster, dict[str, Topic]] | None:
+    def _wait_for_kafka(self) -> tuple[Cluster, Topics] | None:
         """Waits for a broker without end, but for a topic only as long as it may be being created."""
         deadline = time.monotonic() + self._settings.kafka_timeout
         while self._goes_on():
@@ -106,6 +115,7 @@ class Loop:
                     cluster = undo.enter_context(closing(self._backend.cluster(self._settings)))
                     topics = describe_topics(cluster, self._settings)
                     self._make_sure_not_replaced(cluster)
+                    self._prepare_group(cluster, topics)
                     undo.pop_all()
                 return cluster, topics
             except Interrupted as error:
@@ -125,23 +135,44 @@ class Loop:
         if (name := self._settings.instance_id) and self._member_ids:
             # A successor fences our producer a moment before it joins the group.
             self.stopping.wait(2 * self._settings.heartbeat_interval)
-            member = patiently(lambda: cluster.member_with(name), SILENCE_SECONDS)
+            member = patiently(cluster.group, SILENCE_SECONDS).members.get(name)
             if member and member not in self._member_ids:
                 raise Refused(f"another worker has taken the instance id {name!r}; each needs one of its own")
         self._member_ids = set()
 
-    def _run_client(self, cluster: Cluster, topics: dict[str, Topic]) -> None:
+    def _prepare_group(self, cluster: Cluster, topics: Topics) -> None:
+        settings, names = self._settings, list(topics.inputs)
+        if settings.start_at == "latest" and not self._inputs:
+            begin_at_the_end(cluster, settings, topics)
+        if settings.instance_id:
+            drop_stale_membership(cluster, settings, topics, changed=self._inputs not in ([], names))
+        self._inputs, self._matched_at = names, time.monotonic()
+        limit = settings.dead_letter_limit
+        self._breakers = {name: self._breakers.get(name) or Breaker(name, limit) for name in names}
+
+    def _inputs_have_changed(self, cluster: Cluster) -> bool:
+        if not self._settings.input_pattern or time.monotonic() - self._matched_at < _PATTERN_SECONDS:
+            return False
+        names = input_names(cluster, self._settings)
+        self._matched_at = time.monotonic()
+        return names != self._inputs
+
+    def _run_client(self, cluster: Cluster, topics: Topics) -> None:
+        """Returns when told to stop, or when the pattern matches other topics."""
         settings = self._settings
-        if problem := why_unfit_for_letters(settings.dead_letter_topic, topics[settings.dead_letter_topic]):
+        if problem := why_unfit_for_letters(
+            settings.dead_letter_topic, topics.outputs[settings.dead_letter_topic]
+        ):
             raise Refused(problem)
         router = Router(settings, topics, self._pipeline)
-        self._continuity.begin(topics[settings.input_topic])
+        self._continuity.begin(topics.inputs)
         self._pace.was_throttled = False
         client = self._backend.client(settings, topics, self._continuity.on_jump, self._on_throttle)
         self._committed = {}
         try:
-            while self._goes_on():
+            while self._goes_on() and not self._inputs_have_changed(cluster):
                 self._step(cluster, client, router)
+            self._member_ids = client.member_ids()
         except Interrupted:
             self._member_ids = client.member_ids()
             raise
@@ -163,7 +194,7 @@ class Loop:
                 return
             batch = self._pace.first_batch(waiting)
             waiting = waiting[len(batch) :]
-            self._handle(cluster, client, router, batch, len(waiting))
+            self._handle(cluster, client, router, batch, waiting)
         self._garbage.collect()
         positions = client.positions()
         self._report_partitions(positions)
@@ -190,17 +221,24 @@ class Loop:
         return False
 
     def _handle(
-        self, cluster: Cluster, client: Client, router: Router, messages: Sequence[Message], waiting: int
+        self,
+        cluster: Cluster,
+        client: Client,
+        router: Router,
+        messages: Sequence[Message],
+        waiting: Sequence[Message],
     ) -> None:
-        def posts_are_arriving() -> bool:
-            return bool(router.route(newest_messages(cluster, self._settings)).batch.posts)
+        def posts_are_arriving(topic: str) -> bool:
+            return bool(router.route(newest_messages(cluster, self._settings, topic)).batch.posts)
 
         started = time.monotonic()
         if self._live:
             self._pipeline.use(self._live.dictionary)
         routed = router.route(messages)
-        self._breaker.record(len(routed.batch.posts), routed.letters)
-        self._breaker.before_delivery(posts_are_arriving, waiting)
+        troubled = self._tell_breakers(routed)
+        for topic in troubled:
+            behind = sum(message.topic == topic for message in waiting)
+            self._breakers[topic].before_delivery(partial(posts_are_arriving, topic), behind)
         positions = positions_after(messages)
         try:
             client.deliver(routed.outgoing, positions)
@@ -216,16 +254,30 @@ class Loop:
         self._metrics.batch_seconds.observe(time.monotonic() - started)
         if routed.letters:
             first = routed.letters[0]
-            place = {"partition": first.message.partition, "offset": first.message.offset}
+            place = {name: getattr(first.message, name) for name in ("topic", "partition", "offset")}
             # The detail stays in the letter's header: it may name the message's fields.
             log.warning("dead letter: %s", first.reason, extra={**place, "count": len(routed.letters)})
-        self._breaker.after_delivery(posts_are_arriving)
+        for topic in troubled:
+            self._breakers[topic].after_delivery(partial(posts_are_arriving, topic))
 
-    def _note_commit(self, positions: dict[int, Position]) -> None:
-        self._committed |= {partition: position.offset for partition, position in positions.items()}
+    def _tell_breakers(self, routed: Routed) -> set[str]:
+        """Each topic has its own, lest a sound one hide one that is drained. Returns those with letters."""
+        batch, messages = routed.batch, routed.messages
+        origins = zip(batch.origins, batch.items, strict=True)
+        posts = Counter([messages[index].topic for index, item in origins if type(item) is Post])
+        troubled = {letter.message.topic for letter in routed.letters}
+        for topic in troubled | posts.keys():
+            letters = [letter for letter in routed.letters if letter.message.topic == topic]
+            self._breakers[topic].record(posts[topic], letters)
+        return troubled
 
-    def _report_partitions(self, positions: dict[int, Position | None] | None) -> None:
+    def _note_commit(self, positions: dict[Place, Position]) -> None:
+        self._committed |= {place: position.offset for place, position in positions.items()}
+
+    def _report_partitions(self, positions: dict[Place, Position | None] | None) -> None:
         before = self._health.positions
         self._health.set_positions(positions)
         if positions is not None and (before is None or before.keys() != positions.keys()):
-            log.info("reading %s", self._settings.input_topic, extra={"partitions": sorted(positions)})
+            for name in self._inputs:
+                held = sorted(partition for topic, partition in positions if topic == name)
+                log.info("reading %s", name, extra={"partitions": held})

@@ -18,6 +18,7 @@ from prometheus_client.registry import Collector
 
 from unslang import Result
 from unslang_worker.pipeline.pipeline import Batch
+from unslang_worker.stream.client import Place
 from unslang_worker.stream.dead_letters import REASONS
 from unslang_worker.stream.health import Health
 from unslang_worker.stream.settings import StreamSettings
@@ -135,7 +136,7 @@ class Metrics:
         self._by_language: list[Counter] = [self._make(name) for name in by_language]
         self._edits: Counter = self._make("edits_total")
         self._lag: Gauge = self._make("consumer_lag")
-        self._lagging: set[int] = set()
+        self._lagging: set[Place] = set()
         self._make("assigned_partitions").set_function(lambda: len(health.positions or ()))
         self._make("kafka_up").set_function(lambda: health.kafka_up)
         self._make("ready").set_function(lambda: health.why_not_ready() is None)
@@ -165,12 +166,12 @@ class Metrics:
         for counter, amount in zip(self._outcomes, outcomes, strict=True):
             counter.inc(amount)
 
-    def show_lag(self, topic: str, lags: Mapping[int, int]) -> None:
+    def show_lag(self, lags: Mapping[Place, int]) -> None:
         """A partition that is not in `lags` loses its series."""
-        for partition in self._lagging - lags.keys():
-            self._lag.remove(topic, partition)
-        for partition, lag in lags.items():
-            self._lag.labels(topic, partition).set(lag)
+        for place in self._lagging - lags.keys():
+            self._lag.remove(*place)
+        for place, lag in lags.items():
+            self._lag.labels(*place).set(lag)
         self._lagging = set(lags)
 
     def _make(self, name: str, **options: Any) -> Any:

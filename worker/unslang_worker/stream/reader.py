@@ -14,9 +14,8 @@ def offsets_at(cluster: Cluster, settings: StreamSettings, topic: str, time: int
     return patiently(lambda: cluster.offsets(topic, partitions, time), settings.kafka_timeout)
 
 
-def newest_messages(cluster: Cluster, settings: StreamSettings) -> list[Message]:
-    """A sample of what is arriving on the input topic now."""
-    topic = settings.input_topic
+def newest_messages(cluster: Cluster, settings: StreamSettings, topic: str) -> list[Message]:
+    """A sample of what is arriving on a topic now."""
     ends = offsets_at(cluster, settings, topic, LATEST)
     earliest = offsets_at(cluster, settings, topic, EARLIEST)
     starts = {p: max(earliest[p], end - _SAMPLE_A_PARTITION) for p, end in ends.items()}

@@ -2,12 +2,12 @@
 
 import logging
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from unslang_worker.pipeline.pipeline import Batch, Pipeline
-from unslang_worker.stream.client import Header, Message, Outgoing, Topic, size_of
+from unslang_worker.stream.client import Header, Message, Outgoing, Topics, size_of
 from unslang_worker.stream.dead_letters import (
     BAD_HEADERS,
     INTERNAL_ERROR,
@@ -28,18 +28,19 @@ log = logging.getLogger(__name__)
 class Routed(Struct):
     outgoing: dict[str, list[Outgoing]]
     """Dead letters come first, so that while their topic is unwritable no retry repeats the records."""
+    messages: Sequence[Message]
+    """Those of which `batch` was made."""
     batch: Batch
     letters: list[Letter]
 
 
 class Router:
-    def __init__(self, settings: StreamSettings, topics: Mapping[str, Topic], pipeline: Pipeline) -> None:
+    def __init__(self, settings: StreamSettings, topics: Topics, pipeline: Pipeline) -> None:
         self._settings, self._pipeline = settings, pipeline
-        self._output, self._dead = topics[settings.output_topic], topics[settings.dead_letter_topic]
-        self._topic_header = (SOURCE_TOPIC, settings.input_topic.encode())
+        self._output, self._dead = (topics.outputs[name] for name in settings.outputs)
         if self._output.compacted:
             log.info("%s is compacted, so a post without a key is a dead letter", settings.output_topic)
-        latest = Message(1 << 31, 1 << 63, 1 << 63, None, None, [])
+        latest = Message(max(topics.inputs, key=len), 1 << 31, 1 << 63, 1 << 63, None, None, [])
         self._room = self._output.max_bytes - size_of(None, None, self._sources([latest])[0])
 
     def route(self, messages: Sequence[Message]) -> Routed:
@@ -82,11 +83,12 @@ class Router:
                 )
                 for m, record, own in zip(origins, batch.records, self._sources(origins), strict=True)
             ]
-        return Routed(outgoing, batch, letters)
+        return Routed(outgoing, messages, batch, letters)
 
     def _process(self, messages: Sequence[Message]) -> Batch:
         def place(index: int) -> str:
-            return f"{self._settings.input_topic}:{messages[index].partition}:{messages[index].offset}"
+            message = messages[index]
+            return f"{message.topic}:{message.partition}:{message.offset}"
 
         return self._pipeline.process([message.value for message in messages], place)
 
@@ -104,11 +106,11 @@ class Router:
 
     def _sources(self, messages: Sequence[Message]) -> list[list[Header]]:
         """The headers that say where each message came from. Most are shared, so each is made once."""
-        topic = self._topic_header
+        topics = {name: (SOURCE_TOPIC, name.encode()) for name in {m.topic for m in messages}}
         partitions = {p: (SOURCE_PARTITION, b"%d" % p) for p in {m.partition for m in messages}}
         times = {t: (SOURCE_TIMESTAMP, b"%d" % t) for t in {m.timestamp for m in messages}}
         return [
-            [topic, partitions[m.partition], (SOURCE_OFFSET, b"%d" % m.offset), times[m.timestamp]]
+            [topics[m.topic], partitions[m.partition], (SOURCE_OFFSET, b"%d" % m.offset), times[m.timestamp]]
             for m in messages
         ]
 

@@ -17,7 +17,11 @@ class StreamSettings:
     """Kafka and the worker."""
 
     kafka_bootstrap_servers: tuple[str, ...] = setting((), "brokers as HOST:PORT (default: localhost:9092)")
-    input_topic: str = setting("posts.raw", "the topic of raw posts")
+    input_topic: tuple[str, ...] = setting((), "the topics of raw posts (default: posts.raw)")
+    input_pattern: str | None = setting(
+        None, "read every topic whose whole name matches this regular expression"
+    )
+    start_at: Literal["earliest", "latest"] = setting("earliest", "where a new consumer group begins")
     output_topic: str = setting("posts.normalized", "the topic of records")
     dead_letter_topic: str = setting("posts.dead-letter", "the topic of messages that can't be used")
     group_id: str = setting("unslang", "the consumer group that workers share")
@@ -68,12 +72,7 @@ class StreamSettings:
                 raise OptionError(
                     "the setting kafka_bootstrap_servers takes HOST:PORT, with no scheme or user"
                 )
-        for name in ("input_topic", "output_topic", "dead_letter_topic", "instance_id"):
-            value = getattr(self, name)
-            if value is not None and not _KAFKA_NAME.fullmatch(value):
-                raise OptionError(f"the setting {name} takes up to 249 of A-Z a-z 0-9 . _ -, not {value!r}")
-        if len(set(self.topics)) < len(self.topics):
-            raise OptionError("the input, output and dead-letter topics must all differ")
+        self._check_topics()
         if not self.group_id:
             raise OptionError("the setting group_id can't be empty")
         self._check_numbers()
@@ -82,6 +81,24 @@ class StreamSettings:
             raise OptionError("SASL needs all of kafka_sasl_mechanism, kafka_username and kafka_password")
         if self.kafka_key_file and not self.kafka_cert_file:
             raise OptionError("the setting kafka_key_file needs kafka_cert_file")
+
+    def _check_topics(self) -> None:
+        names = [("input_topic", topic) for topic in self.input_topic]
+        names += [
+            (name, getattr(self, name)) for name in ("output_topic", "dead_letter_topic", "instance_id")
+        ]
+        for name, value in names:
+            if value is not None and not _KAFKA_NAME.fullmatch(value):
+                hint = "; for a regular expression, set input_pattern" if name == "input_topic" else ""
+                raise OptionError(
+                    f"the setting {name} takes up to 249 of A-Z a-z 0-9 . _ -, not {value!r}{hint}"
+                )
+        if len({*self.named_inputs, *self.outputs}) < len(self.named_inputs) + len(self.outputs):
+            raise OptionError("the input, output and dead-letter topics must all differ")
+        try:
+            re.compile(self.input_pattern or "")
+        except re.error as error:
+            raise OptionError(f"the setting input_pattern is no regular expression: {error}") from None
 
     def _check_numbers(self) -> None:
         for name, least, most in (
@@ -104,8 +121,13 @@ class StreamSettings:
         return ",".join(self.kafka_bootstrap_servers) or "localhost:9092"
 
     @property
-    def topics(self) -> tuple[str, str, str]:
-        return self.input_topic, self.output_topic, self.dead_letter_topic
+    def named_inputs(self) -> tuple[str, ...]:
+        """The input topics besides those that the pattern matches."""
+        return tuple(dict.fromkeys(self.input_topic)) or (() if self.input_pattern else ("posts.raw",))
+
+    @property
+    def outputs(self) -> tuple[str, str]:
+        return self.output_topic, self.dead_letter_topic
 
     @property
     def uses_tls(self) -> bool:

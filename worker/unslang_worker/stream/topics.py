@@ -1,9 +1,10 @@
 """Describes the input, output and dead-letter topics."""
 
 import logging
+import re
 from collections.abc import Mapping, Sequence
 
-from unslang_worker.stream.client import Topic
+from unslang_worker.stream.client import Topic, Topics
 from unslang_worker.stream.cluster import ANSWER_SECONDS, SILENCE_SECONDS, Cluster, Metadata, patiently
 from unslang_worker.stream.errors import Interrupted, MissingTopics
 from unslang_worker.stream.settings import StreamSettings
@@ -13,20 +14,46 @@ log = logging.getLogger(__name__)
 _KAFKA_DEFAULT_MAX_BYTES = 1_048_588
 
 
-def describe_topics(cluster: Cluster, settings: StreamSettings) -> dict[str, Topic]:
+def describe_topics(cluster: Cluster, settings: StreamSettings) -> Topics:
     topics = {}
-    for name, found in find_topics(cluster, settings, settings.topics).items():
+    names = [*input_names(cluster, settings), *settings.outputs]
+    for name, found in find_topics(cluster, settings, names).items():
         config = _config(cluster, name)
         compacted = "compact" in config.get("cleanup.policy", "")
         topics[name] = Topic(len(found.leaders), _room(config, settings), compacted, found.allowed, found.id)
-    return topics
+    outputs = {name: topics.pop(name) for name in settings.outputs}
+    return Topics(dict(sorted(topics.items())), outputs)
+
+
+def input_names(cluster: Cluster, settings: StreamSettings) -> list[str]:
+    """The topics to read now, in order. Raises `MissingTopics` if there is none.
+
+    The pattern is matched here, since each library has a dialect of its own and can leave no topic out.
+    """
+    names = set(settings.named_inputs)
+    if pattern := settings.input_pattern:
+        names |= {
+            name
+            for name in patiently(cluster.topic_names, SILENCE_SECONDS)
+            if re.fullmatch(pattern, name) and name not in settings.outputs and not name.startswith("_")
+        }
+    if not names:
+        raise MissingTopics(
+            f"Kafka has no topic that input_pattern {pattern!r} matches; it must match a whole name, as "
+            "posts[.].* does, and the user needs an ACL for the topic"
+        )
+    return sorted(names)
 
 
 def find_topics(cluster: Cluster, settings: StreamSettings, names: Sequence[str]) -> dict[str, Metadata]:
     """Raises `MissingTopics`."""
     found = patiently(lambda: cluster.metadata(names), SILENCE_SECONDS)
     if missing := [name for name in names if name not in found]:
-        raise MissingTopics(settings, missing)
+        raise MissingTopics(
+            f"Kafka has no topic {' or '.join(missing)}; create it with `kafka-topics.sh --bootstrap-server "
+            f"{settings.brokers} --create --topic {missing[0]} --partitions N`, "
+            "or name another in the settings"
+        )
     return found
 
 

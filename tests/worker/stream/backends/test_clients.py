@@ -39,7 +39,9 @@ def open_client(line, client, losses):
 def connect(settings, topics=None, on_jump=print):
     backend = choose_backend(settings)
     with closing(backend.cluster(settings)) as cluster:
-        return backend.client(settings, describe_topics(cluster, settings) | (topics or {}), on_jump, print)
+        found = describe_topics(cluster, settings)
+        found.outputs.update(topics or {})
+        return backend.client(settings, found, on_jump, print)
 
 
 def inbox(client):
@@ -68,14 +70,14 @@ def test_polling_and_closing_commit_nothing(line, client):
     line.send(b"a", b"b", partition=0)
     with closing(connect(line.stream_settings())) as made:
         take(made, 2)
-        assert made.positions()[0] == Position(2, epoch=0)
+        assert made.positions()[line.input, 0] == Position(2, epoch=0)
     assert line.committed() == {0: 0, 1: 0, 2: 0, 3: 0}
 
 
 def test_delivery_keeps_nulls_and_partitions_keys_as_java_does(line, open_client, exactly_once):
     keys = [b"", *(b"key-%d" % number * (number % 5 + 1) for number in range(60))]
     messages = [(None, key, b"v", []) for key in keys] + [(3, None, None, [("null", None), ("empty", b"")])]
-    open_client().deliver({line.output: messages}, {1: Position(0)})
+    open_client().deliver({line.output: messages}, {(line.input, 1): Position(0)})
     found = {message.key(): message for message in line.read(line.output)}
     assert {key: found[key].partition() for key in keys} == {k: (murmur2(k) & 0x7FFFFFFF) % 4 for k in keys}
     assert (found[None].partition(), found[None].value()) == (3, None)
@@ -86,7 +88,9 @@ def test_a_batch_far_over_the_topics_limit_is_cut_to_fit_and_stays_in_order(line
     line.configure(line.output, {"max.message.bytes": "20000"})
     line.send(b"a", partition=1)
     values = [b"%04d" % number * 100 for number in range(1000)]
-    open_client().deliver({line.output: [(0, None, value, []) for value in values]}, {1: Position(1)})
+    open_client().deliver(
+        {line.output: [(0, None, value, []) for value in values]}, {(line.input, 1): Position(1)}
+    )
     assert [message.value() for message in line.read(line.output)] == values
     assert line.committed()[1] == 1
 
@@ -98,19 +102,19 @@ def test_a_send_that_the_broker_refuses_commits_nothing(line, open_client, exact
     client = open_client({line.output: Topic(4, 1_000_000)})  # As if the limit had just been lowered.
     messages = {line.dead: [(0, None, b"first", [])], line.output: [(0, None, b"x" * 6000, [])] * count}
     with pytest.raises(Interrupted, match=f"write to {line.output}"):
-        client.deliver(messages, {1: Position(1)})
+        client.deliver(messages, {(line.input, 1): Position(1)})
     assert line.committed()[1] == 0
 
 
 def test_sends_that_expire_commit_nothing(line, open_client, exactly_once):
     line.send(b"a", partition=1)
     client = open_client(kafka_timeout=3)
-    client.deliver({line.output: [(0, None, b"known", [])]}, {1: Position(0)})
+    client.deliver({line.output: [(0, None, b"known", [])]}, {(line.input, 1): Position(0)})
     with line.admin() as admin:
         admin.delete_topics([line.output])
         wait_for(lambda: line.output not in admin.list_topics(), "the deletion")
         with pytest.raises(Interrupted, match=f"write to {line.output}"):
-            client.deliver({line.output: [(0, None, b"lost", [])]}, {1: Position(1)})
+            client.deliver({line.output: [(0, None, b"lost", [])]}, {(line.input, 1): Position(1)})
         assert line.committed()[1] == 0
         assert line.output not in admin.list_topics(), "the producer must not create topics"
 
@@ -127,7 +131,7 @@ def test_every_codec_is_read(line, open_client):
 @pytest.mark.parametrize("codec", ["gzip", "snappy", "lz4", "zstd"])
 def test_every_codec_is_written(line, open_client, codec):
     open_client(compression=codec).deliver(
-        {line.output: [(0, None, b"word " * 200, [])] * 3}, {0: Position(0)}
+        {line.output: [(0, None, b"word " * 200, [])] * 3}, {(line.input, 0): Position(0)}
     )
     assert [message.value() for message in line.read(line.output)] == [b"word " * 200] * 3
 
@@ -157,7 +161,9 @@ def test_aborted_and_open_transactions_are_not_read(line, open_client):
     upstream.produce(line.input, b"open", partition=0)
     upstream.flush()
     client = open_client()
-    wait_for(lambda: inbox(client) and client.positions()[0] == Position(8, epoch=0), "the last marker")
+    wait_for(
+        lambda: inbox(client) and client.positions()[line.input, 0] == Position(8, epoch=0), "the last marker"
+    )
     assert [(message.offset, message.value) for message in inbox(client)] == [(2, b"kept"), (6, b"kept")]
     upstream.abort_transaction()
 
@@ -169,23 +175,23 @@ def test_offsets_that_expired_are_reported(line, open_client, losses):
             earlier.commit(offsets=[ck.TopicPartition(line.input, 0, 3)], asynchronous=False)
         admin.delete_records({TopicPartition(line.input, 0): 7})
     assert [message.offset for message in take(open_client(), 3)] == [7, 8, 9]
-    assert losses == [(0, 3, 7)]
+    assert losses == [((line.input, 0), 3, 7)]
 
 
 def test_a_join_that_ends_between_two_polls_is_not_repeated(line, client):
     with closing(connect(line.stream_settings())) as made:
         wait_for(lambda: made.poll(0.002, 1) or made.positions(), "the partitions", patience=30)
-        assert made.positions().keys() == {0, 1, 2, 3}
+        assert made.positions().keys() == {(line.input, partition) for partition in range(4)}
 
 
 def test_the_group_names_the_member_that_has_an_instance_id(line, open_client):
     settings = line.stream_settings()
     with closing(choose_backend(settings).cluster(settings)) as cluster:
         first = open_client(instance_id="stable")
-        assert {cluster.member_with("stable")} == first.member_ids()
-        assert cluster.member_with("other") is None
+        assert {cluster.group().members.get("stable")} == first.member_ids()
+        assert cluster.group().members.get("other") is None
         second = open_client(instance_id="stable")
-        assert cluster.member_with("stable") in second.member_ids() - first.member_ids()
+        assert cluster.group().members.get("stable") in second.member_ids() - first.member_ids()
 
 
 def test_a_member_that_was_expelled_cannot_commit(line, open_client, exactly_once):
@@ -196,7 +202,7 @@ def test_a_member_that_was_expelled_cannot_commit(line, open_client, exactly_onc
         admin.remove_group_members(line.group, [MemberToRemove(group_instance_id="zombie")])
     time.sleep(1)  # Harder once a heartbeat has made the library forget its generation; it passes either way.
     with pytest.raises(Interrupted, match="commit"):
-        client.deliver({line.output: [(0, None, b"stale", [])]}, {0: Position(1)})
+        client.deliver({line.output: [(0, None, b"stale", [])]}, {(line.input, 0): Position(1)})
     assert line.committed()[0] == 0
     if exactly_once:
         assert line.read(line.output) == []

@@ -1,19 +1,19 @@
 """Loads the backend that the settings name, and no other."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import NamedTuple
 
 from unslang.errors import OptionError
 from unslang_worker.stream.backends.kafka_python.compatibility import check_library
-from unslang_worker.stream.client import Client, OnJump, OnThrottle, Topic
+from unslang_worker.stream.client import Client, OnJump, OnThrottle, Topics
 from unslang_worker.stream.cluster import Cluster
 from unslang_worker.stream.settings import StreamSettings
 
 
 class Backend(NamedTuple):
     cluster: Callable[[StreamSettings], Cluster]
-    client: Callable[[StreamSettings, Mapping[str, Topic], OnJump, OnThrottle], Client]
+    client: Callable[[StreamSettings, Topics, OnJump, OnThrottle], Client]
 
 
 def choose_backend(settings: StreamSettings) -> Backend:

@@ -37,13 +37,16 @@ def reference_records(records):
 )
 def test_records_are_read_as_they_were_written(records):
     data = reference_records([(delta, time, *content) for delta, time, content in records])
-    expected = [Message(3, 100 + delta, time, *content, 9) for delta, time, content in records]
-    assert decode_records(data, len(records), 3, 9, 100, records[0][1], timed=True) == expected
+    expected = [Message("in", 3, 100 + delta, time, *content, 9) for delta, time, content in records]
+    assert decode_records(data, len(records), ("in", 3), 9, 100, records[0][1], timed=True) == expected
 
 
 def test_a_batch_that_the_broker_timed_gives_every_record_that_time():
     data = reference_records([(0, 5, None, b"a", []), (1, 900, None, b"b", [])])
-    assert [message.timestamp for message in decode_records(data, 2, 0, 0, 0, 77, timed=False)] == [77, 77]
+    assert [message.timestamp for message in decode_records(data, 2, ("in", 0), 0, 0, 77, timed=False)] == [
+        77,
+        77,
+    ]
 
 
 @given(st.lists(contents, max_size=12), st.sampled_from([1, 300, 30_000, 1 << 20]))
@@ -78,8 +81,14 @@ def fetched(magic, start, damage=False):
 @pytest.mark.parametrize("magic", [1, 2])
 def test_a_fetch_is_read_from_its_offset_in_old_and_new_formats(magic):
     fetch, epoch = fetched(magic, start=1), 0 if magic == 2 else -1
-    assert (fetch.take(1), fetch.next_fetch_offset) == ([Message(2, 1, 1001, b"key", b"1", [], epoch)], 2)
-    assert (fetch.take(5), fetch.next_fetch_offset) == ([Message(2, 2, 1002, b"key", b"2", [], epoch)], 3)
+    assert (fetch.take(1), fetch.next_fetch_offset) == (
+        [Message("in", 2, 1, 1001, b"key", b"1", [], epoch)],
+        2,
+    )
+    assert (fetch.take(5), fetch.next_fetch_offset) == (
+        [Message("in", 2, 2, 1002, b"key", b"2", [], epoch)],
+        3,
+    )
 
 
 def test_a_damaged_batch_is_never_read():

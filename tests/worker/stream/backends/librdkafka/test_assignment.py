@@ -8,14 +8,21 @@ from unslang_worker.stream.settings import StreamSettings
 
 
 def polled(offset):
-    answers = {"error": None, "partition": 0, "offset": offset, "timestamp": (1, 0), "headers": []}
+    answers = {
+        "error": None,
+        "topic": "in",
+        "partition": 0,
+        "offset": offset,
+        "timestamp": (1, 0),
+        "headers": [],
+    }
     return Mock(**{f"{name}.return_value": answer for name, answer in answers.items()})
 
 
 def test_a_rewind_that_raced_with_the_check_of_a_truncated_log_is_checked_again():
     consumer, jumps = Mock(), []
-    consumer.committed.return_value = [TopicPartition("posts.raw", 0, 1010, leader_epoch=3)]
-    assignment = Assignment(StreamSettings(), Topic(1, 1 << 20), lambda *jump: jumps.append(jump))
+    consumer.committed.return_value = [TopicPartition("in", 0, 1010, leader_epoch=3)]
+    assignment = Assignment(StreamSettings(), {"in": Topic(1, 1 << 20)}, lambda *jump: jumps.append(jump))
     assignment.on_assign(consumer, consumer.committed.return_value)
     consumer.seek.reset_mock()
 
@@ -24,4 +31,4 @@ def test_a_rewind_that_raced_with_the_check_of_a_truncated_log_is_checked_again(
     assert (start.offset, start.leader_epoch, jumps) == (1010, 3, [])
 
     assert [message.offset for message in assignment.follow(consumer, [polled(1000)])] == [1000]
-    assert jumps == [(0, 1010, 1000)]
+    assert jumps == [(("in", 0), 1010, 1000)]

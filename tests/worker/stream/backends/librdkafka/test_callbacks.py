@@ -8,14 +8,15 @@ import pytest
 
 from tests.worker.stream.harness import wait_for
 from unslang_worker.stream.backends.librdkafka import client as module
-from unslang_worker.stream.client import Topic
+from unslang_worker.stream.client import Topic, Topics
 from unslang_worker.stream.errors import Interrupted
 
 pytestmark = pytest.mark.servers
 
 
 def connect(line, **changes):
-    topics = dict.fromkeys(line.topics, Topic(4, 1 << 20))
+    topic = Topic(4, 1 << 20)
+    topics = Topics({line.input: topic}, {line.output: topic, line.dead: topic})
     return module.LibrdkafkaClient(line.stream_settings(**changes), topics, print, print)
 
 

@@ -11,6 +11,7 @@ from kafka import ConsumerRebalanceListener, OffsetAndMetadata, TopicPartition, 
 from kafka.coordinator.assignors.range import RangePartitionAssignor
 from murmurhash2 import murmurhash2
 
+from unslang_worker.stream.backends.kafka_python.assignor import EvenAssignor
 from unslang_worker.stream.backends.kafka_python.connection import connect, translated
 from unslang_worker.stream.backends.kafka_python.internals.consumer import BatchConsumer
 from unslang_worker.stream.backends.kafka_python.internals.producer import BatchProducer
@@ -20,8 +21,9 @@ from unslang_worker.stream.client import (
     OnJump,
     OnThrottle,
     Outgoing,
+    Place,
     Position,
-    Topic,
+    Topics,
     resume_from,
     transactional_id,
 )
@@ -52,10 +54,10 @@ class _Membership(ConsumerRebalanceListener):  # type: ignore[misc]
 
 class KafkaPythonClient:
     def __init__(
-        self, settings: StreamSettings, topics: Mapping[str, Topic], on_jump: OnJump, on_throttle: OnThrottle
+        self, settings: StreamSettings, topics: Topics, on_jump: OnJump, on_throttle: OnThrottle
     ) -> None:
         self._settings, self._topics, self._on_jump = settings, topics, on_jump
-        self._input = source = topics[settings.input_topic]
+        inputs = topics.inputs
         self._transactional = transactional_id(settings) is not None
         self._in_transaction = False
         timeout_ms, session_ms = int(settings.kafka_timeout * 1000), int(settings.session_timeout * 1000)
@@ -79,10 +81,11 @@ class KafkaPythonClient:
             self._consumer = connect(
                 BatchConsumer,
                 settings,
-                resume_from=lambda committed, note: resume_from(committed, note, source),
+                resume_from=lambda name, committed, note: resume_from(committed, note, inputs[name]),
                 group_id=settings.group_id,
                 group_instance_id=settings.instance_id,
-                partition_assignment_strategy=[RangePartitionAssignor],
+                # By ranges, the first member would get the first partition of every topic.
+                partition_assignment_strategy=[EvenAssignor] * (len(inputs) > 1) + [RangePartitionAssignor],
                 auto_offset_reset="none",  # Any other choice passes over expired offsets in silence.
                 session_timeout_ms=session_ms,
                 heartbeat_interval_ms=int(settings.heartbeat_interval * 1000),
@@ -91,15 +94,15 @@ class KafkaPythonClient:
                 retry_backoff_ms=25,
             )
             self._membership = _Membership(self._consumer)
-            self._consumer.subscribe([settings.input_topic], listener=self._membership)
+            self._consumer.subscribe(list(inputs), listener=self._membership)
             undo.callback(self._consumer.close)
             # A leader that joins before it knows the partitions hands out none, and then joins again.
-            self._partition_count = len(self._consumer.partitions_for_topic(settings.input_topic))
+            self._partition_count = sum(len(self._consumer.partitions_for_topic(name)) for name in inputs)
             undo.pop_all()
 
     def poll(self, timeout: float, limit: int) -> list[Message]:
         self._notice_new_partitions()
-        with translated(f"read {self._settings.input_topic}"):
+        with translated(f"read {', '.join(self._topics.inputs)}"):
             try:
                 polled = self._consumer.poll(timeout * 1000, limit)
             except errors.NoOffsetForPartitionError as error:
@@ -114,10 +117,12 @@ class KafkaPythonClient:
                 return list(chain.from_iterable(polled.values()))
         return []
 
-    def positions(self) -> dict[int, Position | None] | None:
+    def positions(self) -> dict[Place, Position | None] | None:
         return None if self._membership.generation is None else self._consumer.known_positions()
 
-    def deliver(self, messages: Mapping[str, Sequence[Outgoing]], positions: Mapping[int, Position]) -> None:
+    def deliver(
+        self, messages: Mapping[str, Sequence[Outgoing]], positions: Mapping[Place, Position]
+    ) -> None:
         deadline = time.monotonic() + self._settings.kafka_timeout
         if self._transactional:
             with translated("begin a transaction"):
@@ -126,12 +131,12 @@ class KafkaPythonClient:
         for topic, outgoing in messages.items():
             with translated(f"write to {topic}"):
                 partitions = _by_partition(outgoing, len(self._producer.partitions_for(topic)))
-                self._producer.publish(topic, partitions, self._topics[topic].max_bytes, deadline)
+                self._producer.publish(topic, partitions, self._topics.outputs[topic].max_bytes, deadline)
         commits = {
-            TopicPartition(self._settings.input_topic, partition): OffsetAndMetadata(
-                at.offset, self._input.id, at.epoch
+            TopicPartition(topic, partition): OffsetAndMetadata(
+                at.offset, self._topics.inputs[topic].id, at.epoch
             )
-            for partition, at in positions.items()
+            for (topic, partition), at in positions.items()
         }
         with translated("commit"):
             if self._transactional:
@@ -153,7 +158,7 @@ class KafkaPythonClient:
 
     def _notice_new_partitions(self) -> None:
         """The library notices only in the member that made the assignment, which may have been restarted."""
-        count = self._consumer.known_partition_count(self._settings.input_topic)
+        count = sum(map(self._consumer.known_partition_count, self._topics.inputs))
         if count > self._partition_count:
             self._partition_count = count
             self._consumer.join_again()
@@ -162,14 +167,14 @@ class KafkaPythonClient:
         """From where each partition's log parted from the one that we read, or else from its start."""
         positions = self._consumer.known_positions()
         for place, divergence in divergences.items():
-            if wanted := positions.get(place.partition):
+            if wanted := positions.get(place):
                 if divergence:
                     start = Position(divergence.offset, divergence.leader_epoch)
                 else:
                     start = Position(self._consumer.beginning_offsets([place])[place])
                 self._consumer.move_to(place, start)
                 if start.offset != wanted.offset:
-                    self._on_jump(place.partition, wanted.offset, start.offset)
+                    self._on_jump(place, wanted.offset, start.offset)
 
 
 def _by_partition(messages: Sequence[Outgoing], count: int) -> dict[int, list[Outgoing]]:

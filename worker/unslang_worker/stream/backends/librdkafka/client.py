@@ -21,8 +21,9 @@ from unslang_worker.stream.client import (
     OnJump,
     OnThrottle,
     Outgoing,
+    Place,
     Position,
-    Topic,
+    Topics,
     transactional_id,
 )
 from unslang_worker.stream.errors import Interrupted
@@ -34,12 +35,12 @@ _BY_KEY = -1
 
 class LibrdkafkaClient:
     def __init__(
-        self, settings: StreamSettings, topics: Mapping[str, Topic], on_jump: OnJump, on_throttle: OnThrottle
+        self, settings: StreamSettings, topics: Topics, on_jump: OnJump, on_throttle: OnThrottle
     ) -> None:
-        self._settings = settings
+        self._settings, self._inputs = settings, list(topics.inputs)
         self._transactional = transactional_id(settings) is not None
         self._in_transaction = False
-        self._assignment = assignment = Assignment(settings, topics[settings.input_topic], on_jump)
+        self._assignment = assignment = Assignment(settings, topics.inputs, on_jump)
         failures: list[KafkaError] = []
         self._failures = failures
         callbacks = {
@@ -47,18 +48,18 @@ class LibrdkafkaClient:
             "throttle_cb": lambda event: on_throttle(event.throttle_time) if event.throttle_time else None,
         }
         with translated("connect"):
-            self._producer = Producer(producer_config(settings, topics) | callbacks)
+            self._producer = Producer(producer_config(settings, topics.outputs) | callbacks)
             try:
                 if self._transactional:
                     self._producer.init_transactions(settings.kafka_timeout)
-                self._consumer = Consumer(member_config(settings))
+                self._consumer = Consumer(member_config(settings, len(topics.inputs)))
             except BaseException:
                 del self._producer  # See `close`.
                 raise
-            self._consumer.subscribe([settings.input_topic], assignment.on_assign, assignment.on_revoke)
+            self._consumer.subscribe(self._inputs, assignment.on_assign, assignment.on_revoke)
 
     def poll(self, timeout: float, limit: int) -> list[Message]:
-        with translated(f"read {self._settings.input_topic}"):
+        with translated(f"read {', '.join(self._inputs)}"):
             # `consume` alone would wait for a full batch.
             first = self._consumer.poll(timeout)
             if first is None:
@@ -71,11 +72,13 @@ class LibrdkafkaClient:
                 raise Interrupted("the group changed in the middle of a batch")
             return []  # Their next owner reads them again.
 
-    def positions(self) -> dict[int, Position | None] | None:
+    def positions(self) -> dict[Place, Position | None] | None:
         with translated("find the consumer's position"):
             return None if self._assignment.generation is None else self._assignment.positions(self._consumer)
 
-    def deliver(self, messages: Mapping[str, Sequence[Outgoing]], positions: Mapping[int, Position]) -> None:
+    def deliver(
+        self, messages: Mapping[str, Sequence[Outgoing]], positions: Mapping[Place, Position]
+    ) -> None:
         deadline = time.monotonic() + self._settings.kafka_timeout
         if self._transactional:
             with translated("begin a transaction"):
@@ -85,7 +88,7 @@ class LibrdkafkaClient:
             with translated(f"write to {topic}"):
                 self._publish(topic, outgoing, deadline)
         with translated("commit"):
-            commits = [self._assignment.place(partition, at) for partition, at in positions.items()]
+            commits = [self._assignment.place(place, at) for place, at in positions.items()]
             if self._transactional:
                 self._add_to_transaction(commits, min(_left(deadline), self._settings.session_timeout))
                 self._producer.commit_transaction(_left(deadline))

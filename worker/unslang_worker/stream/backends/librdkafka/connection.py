@@ -52,8 +52,8 @@ def common_config(settings: StreamSettings) -> dict[str, Any]:
     return {name: value for name, value in config.items() if value is not None}
 
 
-def producer_config(settings: StreamSettings, topics: Mapping[str, Topic]) -> dict[str, Any]:
-    limits = [topics[name].max_bytes for name in (settings.output_topic, settings.dead_letter_topic)]
+def producer_config(settings: StreamSettings, outputs: Mapping[str, Topic]) -> dict[str, Any]:
+    limits = [topic.max_bytes for topic in outputs.values()]
     config = common_config(settings) | {
         "enable.idempotence": True,
         "partitioner": "murmur2_random",
@@ -92,10 +92,11 @@ def reader_config(settings: StreamSettings) -> dict[str, Any]:
     }
 
 
-def member_config(settings: StreamSettings) -> dict[str, Any]:
+def member_config(settings: StreamSettings, topic_count: int) -> dict[str, Any]:
     config = reader_config(settings) | {
         "group.protocol": "classic",
-        "partition.assignment.strategy": "range",
+        # By ranges, the first member would get the first partition of every topic.
+        "partition.assignment.strategy": "roundrobin,range" if topic_count > 1 else "range",
         "session.timeout.ms": int(settings.session_timeout * 1000),
         "heartbeat.interval.ms": int(settings.heartbeat_interval * 1000),
     }

@@ -8,7 +8,7 @@ from kafka.consumer.fetcher import Fetcher
 from kafka.errors import CorruptRecordError, KafkaTimeoutError
 
 from unslang_worker.stream.backends.kafka_python.internals.record_batches import decode_records
-from unslang_worker.stream.client import NO_EPOCH, Message, Position
+from unslang_worker.stream.client import NO_EPOCH, Message, Place, Position
 
 
 class _FetchedMessages(Fetcher.PartitionRecords):  # type: ignore[misc]
@@ -29,7 +29,8 @@ class _FetchedMessages(Fetcher.PartitionRecords):  # type: ignore[misc]
             if batch.magic < 2:  # Written before Kafka 0.11, which brought headers and transactions.
                 for old in batch:
                     end = old.offset + 1
-                    yield Message(place.partition, old.offset, old.timestamp or -1, old.key, old.value, [])
+                    time = old.timestamp or -1
+                    yield Message(place.topic, place.partition, old.offset, time, old.key, old.value, [])
                 continue
             self.leader_epoch, end = batch.leader_epoch, batch.next_offset
             self._consume_aborted_transactions_up_to(batch.last_offset)
@@ -43,9 +44,7 @@ class _FetchedMessages(Fetcher.PartitionRecords):  # type: ignore[misc]
                 base_time = batch.first_timestamp if timed else batch.max_timestamp
                 data = bytes(memoryview(batch._buffer)[batch._pos :])
                 count, epoch = batch.records_count, batch.leader_epoch
-                yield from decode_records(
-                    data, count, place.partition, epoch, batch.base_offset, base_time, timed
-                )
+                yield from decode_records(data, count, place, epoch, batch.base_offset, base_time, timed)
         self.next_fetch_offset = max(end, self.fetch_offset)
         self.drain()
 
@@ -53,11 +52,11 @@ class _FetchedMessages(Fetcher.PartitionRecords):  # type: ignore[misc]
 class BatchConsumer(KafkaConsumer):  # type: ignore[misc]
     """`poll` gives `Message`s, and only those that are committed.
 
-    In a group, `resume_from` is told each committed position and its note, and says where to start.
+    In a group, `resume_from` is told each commit's topic, position and note, and says where to start.
     """
 
     def __init__(
-        self, resume_from: Callable[[Position, str], Position | None] | None = None, **options: Any
+        self, resume_from: Callable[[str, Position, str], Position | None] | None = None, **options: Any
     ) -> None:
         super().__init__(
             isolation_level="read_committed",
@@ -74,10 +73,10 @@ class BatchConsumer(KafkaConsumer):  # type: ignore[misc]
         self._resume_from = resume_from
         self._coordinator.refresh_committed_offsets_if_needed_async = self._seek_to_committed
 
-    def known_positions(self) -> dict[int, Position | None]:
+    def known_positions(self) -> dict[Place, Position | None]:
         """Unlike `position`, this asks the broker nothing."""
-        found = {place.partition: state.position for place, state in self._subscription.assignment.items()}
-        return {partition: at and Position(at.offset, at.leader_epoch) for partition, at in found.items()}
+        found = {place: state.position for place, state in self._subscription.assignment.items()}
+        return {place: at and Position(at.offset, at.leader_epoch) for place, at in found.items()}
 
     def move_to(self, place: Any, position: Position) -> None:
         """Unlike `seek`, this keeps the epoch, by which the library finds out that a log was truncated."""
@@ -114,7 +113,7 @@ class BatchConsumer(KafkaConsumer):  # type: ignore[misc]
             return False
         for place, (offset, note, epoch) in commits.items():
             committed = Position(offset, NO_EPOCH if epoch is None else epoch)
-            if start := self._resume_from(committed, note) if self._resume_from else committed:
+            if start := self._resume_from(place.topic, committed, note) if self._resume_from else committed:
                 self.move_to(place, start)
         return True
 

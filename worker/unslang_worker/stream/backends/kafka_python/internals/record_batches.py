@@ -6,13 +6,14 @@ name that is not UTF-8, nor send a null header value or a message with neither k
 
 from collections.abc import Iterable, Iterator
 
-from unslang_worker.stream.client import Header, Message, Outgoing
+from unslang_worker.stream.client import Header, Message, Outgoing, Place
 
 
 def decode_records(
-    data: bytes, count: int, partition: int, epoch: int, base_offset: int, base_time: int, timed: bool
+    data: bytes, count: int, place: Place, epoch: int, base_offset: int, base_time: int, timed: bool
 ) -> list[Message]:
     """Unless the records are `timed` by their producer, each gets `base_time`."""
+    topic, partition = place
     messages = []
     start = 0
     for _ in range(count):
@@ -38,7 +39,9 @@ def decode_records(
         value, at = _read_bytes(data, at)
         headers = _read_headers(data, at) if data[at] else []
         timestamp = base_time + (time >> 1 ^ -(time & 1)) if timed else base_time
-        messages.append(Message(partition, base_offset + (delta >> 1), timestamp, key, value, headers, epoch))
+        messages.append(
+            Message(topic, partition, base_offset + (delta >> 1), timestamp, key, value, headers, epoch)
+        )
     return messages
 
 
