@@ -44,7 +44,8 @@ class Kafka(Server):
     """One node that is broker and controller, with a plain listener at `address`.
 
     With `tls` it also listens at `tls_address`, and at `sasl_address` (over TLS) for `users`, who
-    log in by PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512. In a cluster, `controllers` has each node's port.
+    log in by PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512, and for anyone with an unsigned JWT, by OAUTHBEARER.
+    In a cluster, `controllers` has each node's port.
     """
 
     def __init__(
@@ -93,15 +94,17 @@ class Kafka(Server):
         modules = "org.apache.kafka.common.security"
         plain = f"{modules}.plain.PlainLoginModule required {logins};"
         scram = f"{modules}.scram.ScramLoginModule required;"
+        bearer = f"{modules}.oauthbearer.OAuthBearerLoginModule required;"
         return {
             "ssl.keystore.type": "PEM",
             "ssl.keystore.location": keystore,
             "ssl.truststore.type": "PEM",
             "ssl.truststore.location": tls.cert,
-            "sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512",
+            "sasl.enabled.mechanisms": "PLAIN,SCRAM-SHA-256,SCRAM-SHA-512,OAUTHBEARER",
             "listener.name.sasl_ssl.plain.sasl.jaas.config": plain,
             "listener.name.sasl_ssl.scram-sha-256.sasl.jaas.config": scram,
             "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config": scram,
+            "listener.name.sasl_ssl.oauthbearer.sasl.jaas.config": bearer,
         }
 
     def _command(self) -> Sequence[str | Path]:

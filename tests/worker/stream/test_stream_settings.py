@@ -17,6 +17,12 @@ from unslang_worker.stream.settings import StreamSettings
         ({"linger": float("nan")}, "linger"),
         ({"metrics_port": 65535, "processes": 2}, "metrics_port"),
         ({"kafka_username": "alice"}, "SASL needs all"),
+        ({"kafka_sasl_mechanism": "OAUTHBEARER"}, "exactly one of"),
+        ({"kafka_token_file": "a", "kafka_token_command": "b"}, "exactly one of"),
+        ({"kafka_token_file": "a", "kafka_sasl_mechanism": "PLAIN"}, "only for the mechanism OAUTHBEARER"),
+        ({"kafka_oauth_token_url": "https://id.example/token"}, "OIDC needs all"),
+        ({"kafka_token_file": "a", "kafka_oauth_extensions": ("a.b=c",)}, "LETTERS=TEXT"),
+        ({"kafka_properties": ("linger.ms",)}, "NAME=VALUE"),
         ({"kafka_key_file": "key.pem"}, "kafka_cert_file"),
     ],
 )

@@ -1,5 +1,6 @@
 """What `unslang doctor` asks of Kafka."""
 
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -12,6 +13,7 @@ from unslang_worker.stream.errors import ACL_ADVICE
 from unslang_worker.stream.reader import newest_messages
 from unslang_worker.stream.settings import StreamSettings
 from unslang_worker.stream.tls import tls_context
+from unslang_worker.stream.tokens import tokens_for
 from unslang_worker.stream.topics import describe_topics, why_unfit_for_letters
 
 Finding = tuple[str, str, str]
@@ -21,7 +23,18 @@ Finding = tuple[str, str, str]
 def check_kafka(settings: StreamSettings, pipeline: Pipeline | None) -> Iterator[Finding]:
     """Raises an `UnslangError` for a fault that leaves nothing more to check."""
     tls_context(settings)
-    with closing(choose_backend(settings).cluster(settings)) as cluster:
+    backend = choose_backend(settings)
+    if tokens := tokens_for(settings):
+        expires = tokens.require().expires
+        lasts = f"is good for {expires - time.time():,.0f} seconds" if expires else "names no expiry"
+        yield "ok", "token", f"{settings.token_source} gives one that {lasts}"
+        if (settings.kafka_oauth_token_url or "").startswith("http:"):
+            yield (
+                "note",
+                "token",
+                "the client's secret travels unencrypted; use https in kafka_oauth_token_url",
+            )
+    with closing(backend.cluster(settings)) as cluster:
         yield from _check_cluster(cluster, settings, pipeline)
 
 
@@ -30,8 +43,9 @@ def _check_cluster(
 ) -> Iterator[Finding]:
     topics = describe_topics(cluster, settings)
     yield "ok", "kafka", f"{settings.brokers} answers over {settings.security_protocol}"
-    if settings.security_protocol == "SASL_PLAINTEXT" and settings.kafka_sasl_mechanism == "PLAIN":
-        yield "note", "kafka", "the password travels unencrypted; set kafka_tls"
+    if not settings.uses_tls and settings.sasl_mechanism in ("PLAIN", "OAUTHBEARER"):
+        secret = "token" if settings.token_source else "password"
+        yield "note", "kafka", f"the {secret} travels unencrypted; set kafka_tls"
     for name, topic in (topics.inputs | topics.outputs).items():
         yield _check_topic(name, topic, settings)
     if settings.processes > (partitions := len(topics.places)):

@@ -21,17 +21,24 @@ class MissingTopics(Interrupted):
     """Worth waiting for only as long as they may be being created."""
 
 
-def login_refused(cause: object) -> Refused:
-    return Refused(
-        f"Kafka refused the login ({cause}); "
-        "check kafka_username and kafka_password, and kafka_sasl_mechanism"
-    )
+def login_refused(cause: object, settings: StreamSettings | None = None) -> Refused:
+    advice = "kafka_username and kafka_password, and kafka_sasl_mechanism"
+    if settings is None:
+        advice = "whether its password has changed, or its token been revoked"
+    elif settings.kafka_aws_region:
+        advice = "kafka_aws_region, and that the IAM policy allows kafka-cluster:Connect"
+    elif settings.token_source:
+        advice = (
+            f"that the listener takes OAUTHBEARER, the issuer, audience and scope of the token from "
+            f"{settings.token_source}, and kafka_oauth_extensions"
+        )
+    return Refused(f"Kafka refused the login ({cause}); check {advice}")
 
 
 def why_unreachable(settings: StreamSettings, causes: Sequence[str], logins: Sequence[str]) -> UnslangError:
     """`causes` are why each attempt to connect failed, and `logins` those of them that were a login's."""
     if len(logins) > 1:  # One alone may be a broker that was just stopping.
-        return login_refused(logins[0])
+        return login_refused(logins[0], settings)
     for cause in causes:
         if "certificate verify failed" in cause:
             return Refused(f"Kafka's certificate is not trusted ({cause}); check kafka_ca_file")

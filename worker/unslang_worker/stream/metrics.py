@@ -66,6 +66,7 @@ STREAM = {
     "kafka_reconnects_total": Declaration(
         "counter", "Times that a failure made the worker start a new client"
     ),
+    "token_failures_total": Declaration("counter", "Attempts to get a token for Kafka's login that failed"),
     "ready": Declaration("gauge", "1 while /readyz says ok"),
     "build_info": Declaration("gauge", "Always 1", ("version", "delivery", "client")),
 }
@@ -124,6 +125,7 @@ class Metrics:
         self.offsets_lost: Counter = self._make("offsets_lost_total")
         self.reconnects: Counter = self._make("kafka_reconnects_total")
         self.throttled: Counter = self._make("kafka_throttled_seconds_total")
+        self.token_failures: Counter = self._make("token_failures_total")
         self.rewinds: Counter = self._make("input_rewinds_total")
         for cause in ("truncated", "recreated"):
             self.rewinds.labels(cause)

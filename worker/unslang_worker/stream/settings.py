@@ -6,10 +6,13 @@ from typing import Literal
 
 from unslang.errors import OptionError
 from unslang_worker.settings import setting
+from unslang_worker.stream.properties import parse_pairs, refuse_unsafe
 
 DEFAULT_METRICS_PORT = 9108
 _KAFKA_NAME = re.compile(r"(?!\.\.?$)[A-Za-z0-9._-]{1,249}")
 _ADDRESS = re.compile(r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\])(?::(\d{1,5}))?", re.ASCII)
+_URL = re.compile(rf"https?://{_ADDRESS.pattern}(?:[/?][!-?A-~]*)?", re.ASCII)
+_TOKEN_SOURCES = ("kafka_oauth_token_url", "kafka_token_file", "kafka_token_command", "kafka_aws_region")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,11 +55,24 @@ class StreamSettings:
     kafka_cert_file: str | None = setting(None, "a client certificate for Kafka")
     kafka_key_file: str | None = setting(None, "the client certificate's private key")
     kafka_key_password: str | None = setting(None, "the private key's password", secret=True)
-    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] | None = setting(
-        None, "PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512"
+    kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"] | None = setting(
+        None, "PLAIN, SCRAM-SHA-256, SCRAM-SHA-512, or OAUTHBEARER, which any source of tokens implies"
     )
     kafka_username: str | None = setting(None, "the SASL user")
     kafka_password: str | None = setting(None, "the SASL password", secret=True)
+    kafka_oauth_token_url: str | None = setting(None, "get tokens from this OIDC token endpoint")
+    kafka_oauth_client_id: str | None = setting(None, "the client to log in as at that endpoint")
+    kafka_oauth_client_secret: str | None = setting(None, "that client's secret", secret=True)
+    kafka_oauth_scope: str | None = setting(None, "the scope to ask for")
+    kafka_oauth_audience: str | None = setting(None, "the audience to ask for")
+    kafka_oauth_ca_file: str | None = setting(None, "the endpoint's authority, instead of the system's")
+    kafka_oauth_extensions: tuple[str, ...] = setting((), "NAME=VALUE, to send to the broker with any token")
+    kafka_token_file: str | None = setting(None, "read tokens from this file, which another program renews")
+    kafka_token_command: str | None = setting(None, "run this command for each token", secret=True)
+    kafka_aws_region: str | None = setting(None, "log in to MSK in this region by IAM; needs the extra msk")
+    kafka_properties: tuple[str, ...] = setting(
+        (), "NAME=VALUE, a further property for the Kafka client", secret=True, flag="--kafka-property"
+    )
     metrics_host: str = setting("127.0.0.1", "where /metrics, /healthz and /readyz listen")
     metrics_port: int | None = setting(
         None, f"their port; 0 takes any free one (default: {DEFAULT_METRICS_PORT} if that is free)"
@@ -76,9 +92,8 @@ class StreamSettings:
         if not self.group_id:
             raise OptionError("the setting group_id can't be empty")
         self._check_numbers()
-        login = (self.kafka_sasl_mechanism, self.kafka_username, self.kafka_password)
-        if any(login) and not all(login):
-            raise OptionError("SASL needs all of kafka_sasl_mechanism, kafka_username and kafka_password")
+        self._check_login()
+        refuse_unsafe(self.client_properties)
         if self.kafka_key_file and not self.kafka_cert_file:
             raise OptionError("the setting kafka_key_file needs kafka_cert_file")
 
@@ -99,6 +114,32 @@ class StreamSettings:
             re.compile(self.input_pattern or "")
         except re.error as error:
             raise OptionError(f"the setting input_pattern is no regular expression: {error}") from None
+
+    def _check_login(self) -> None:
+        sources = [name for name in _TOKEN_SOURCES if getattr(self, name)]
+        login = (self.kafka_sasl_mechanism, self.kafka_username, self.kafka_password)
+        if self.sasl_mechanism == "OAUTHBEARER":
+            if len(sources) != 1 or any(login[1:]):
+                raise OptionError(
+                    f"OAUTHBEARER needs exactly one of {', '.join(_TOKEN_SOURCES)}, "
+                    "and no kafka_username or kafka_password"
+                )
+        elif sources or self.kafka_oauth_extensions:
+            raise OptionError(
+                f"{(*sources, 'kafka_oauth_extensions')[0]} is only for the mechanism OAUTHBEARER"
+            )
+        elif any(login) and not all(login):
+            raise OptionError("SASL needs all of kafka_sasl_mechanism, kafka_username and kafka_password")
+        oidc = (self.kafka_oauth_token_url, self.kafka_oauth_client_id, self.kafka_oauth_client_secret)
+        if any((*oidc, self.kafka_oauth_scope, self.kafka_oauth_audience)) and not all(oidc):
+            raise OptionError(
+                "OIDC needs all of kafka_oauth_token_url, kafka_oauth_client_id and kafka_oauth_client_secret"
+            )
+        if self.kafka_oauth_token_url:
+            _check_url("kafka_oauth_token_url", self.kafka_oauth_token_url)
+        for name, value in self.oauth_extensions.items():
+            if name == "auth" or not re.fullmatch(r"[A-Za-z]+=[ -~]+", f"{name}={value}"):  # By RFC 7628.
+                raise OptionError(f"kafka_oauth_extensions can't take {name}: write LETTERS=TEXT, in ASCII")
 
     def _check_numbers(self) -> None:
         for name, least, most in (
@@ -130,12 +171,31 @@ class StreamSettings:
         return self.output_topic, self.dead_letter_topic
 
     @property
+    def token_source(self) -> str | None:
+        """The name of the setting that says where tokens come from."""
+        return next((name for name in _TOKEN_SOURCES if getattr(self, name)), None)
+
+    @property
+    def sasl_mechanism(self) -> str | None:
+        return self.kafka_sasl_mechanism or ("OAUTHBEARER" if self.token_source else None)
+
+    @property
+    def oauth_extensions(self) -> dict[str, str]:
+        return parse_pairs("kafka_oauth_extensions", self.kafka_oauth_extensions)
+
+    @property
+    def client_properties(self) -> dict[str, str]:
+        # From a file, they come a line each.
+        lines = [line.strip() for item in self.kafka_properties for line in item.splitlines()]
+        return parse_pairs("kafka_properties", [line for line in lines if line and not line.startswith("#")])
+
+    @property
     def uses_tls(self) -> bool:
-        return bool(self.kafka_tls or self.kafka_ca_file or self.kafka_cert_file)
+        return bool(self.kafka_tls or self.kafka_ca_file or self.kafka_cert_file or self.kafka_aws_region)
 
     @property
     def security_protocol(self) -> str:
-        if self.kafka_sasl_mechanism:
+        if self.sasl_mechanism:
             return "SASL_SSL" if self.uses_tls else "SASL_PLAINTEXT"
         return "SSL" if self.uses_tls else "PLAINTEXT"
 
@@ -148,3 +208,10 @@ class StreamSettings:
     def heartbeat_interval(self) -> float:
         """Short, since a worker learns of a rebalance only from a heartbeat."""
         return min(1.0, self.session_timeout / 6)
+
+
+def _check_url(name: str, url: str) -> None:
+    match = _URL.fullmatch(url)
+    if not match or int(match[1] or 1) not in range(1, 65536):
+        # Not quoted, since it may hold a password.
+        raise OptionError(f"the setting {name} takes https://HOST[:PORT]/PATH or http://..., with no user")

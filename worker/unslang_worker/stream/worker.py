@@ -31,6 +31,7 @@ from unslang_worker.stream.settings import StreamSettings
 from unslang_worker.stream.supervisor import CRASHED, REFUSED, catch_stop_signals
 from unslang_worker.stream.threads import in_background
 from unslang_worker.stream.tls import tls_context
+from unslang_worker.stream.tokens import tokens_for
 
 log = logging.getLogger(__name__)
 
@@ -66,6 +67,8 @@ def _run(
     tls_context(settings)  # A bad PEM file is refused before anything starts.
     health = Health(settings.stall_timeout)
     metrics = Metrics(settings, health)
+    if tokens := tokens_for(settings):
+        tokens.on_failure = metrics.token_failures.inc
     pipeline = Pipeline(text)
     _load_packs(pipeline.normalizer)
     live = feeder = None
