@@ -91,13 +91,13 @@ def test_a_longer_phrase_in_another_case_hides_no_shorter_one(english):
     assert written(english.with_dictionary(Dictionary({"en": entries})), "tmrw land inc") == ["tmrw land inc"]
 
 
-def test_an_acronyms_expansion_is_shouted_only_in_a_shouted_post(english):
-    texts = ["the AAPL PT is up", "$AAPL PT $200", "PT is up", "THE PT IS UP"]
+def test_an_acronyms_expansion_is_shouted_only_within_a_shout(english):
+    texts = ["the AAPL PT is up", "$AAPL PT $200", "PT is up", "wow, THE PT IS UP"]
     assert written(deciding(english, "pt", "replace", "price target"), *texts) == [
         "the AAPL price target is up",
         "$AAPL price target $200",
         "Price target is up",
-        "THE PRICE TARGET IS UP",
+        "wow, THE PRICE TARGET IS UP",
     ]
 
 

@@ -11,6 +11,7 @@ from unslang.pack.pack import Pack
 
 _APOSTROPHES = ("'", "\N{RIGHT SINGLE QUOTATION MARK}", "\N{LEFT SINGLE QUOTATION MARK}")
 _QUOTE_REACH = 200
+_SHOUT_REACH = 30
 _CASES = 3
 """In a pack that mends capitals, a word's last candidates are itself in each letter case."""
 
@@ -55,10 +56,10 @@ def _is_an_unshouted_acronym(use: Use, best: Candidate | Suggestion) -> bool:
     """`BTW` is not shouted: that is how acronyms are written."""
     if best.rule != rules.DICTIONARY:
         return best.rule == rules.ACRONYM and not use.amid_capitals
-    # The operator's acronyms stand among others (`AAPL PT raised`), so only a whole post counts as a shout.
-    key, post = use.word.key, use.post
+    # The operator's acronyms stand among others (`raised AAPL PT`), so a shout takes more capitals.
+    key, near = use.word.key, use.post.text[max(use.start - _SHOUT_REACH, 0) : use.end + _SHOUT_REACH]
     is_acronym = " " not in key and (" " in best.to or len(key) == 2)
-    return is_acronym and not (post.shape == UPPER and post.words > 2)
+    return is_acronym and not (use.amid_capitals and sum(map(str.isupper, near.split())) > 3)
 
 
 def _edit(use: Use, to: str, rule: str, confidence: float) -> Edit:
