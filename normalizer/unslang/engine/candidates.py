@@ -83,7 +83,7 @@ def _needs_generating(pack: Pack, key: str) -> bool:
 def _with_listed(pack: Pack, key: str, proposals: dict[str, int]) -> dict[str, int]:
     """The generated proposals, finished, with the listed ones and without the forbidden ones."""
     if pack.context:
-        proposals = {finished(to, pack.forms): methods for to, methods in proposals.items()}
+        proposals = {_finished(pack, to): methods for to, methods in proposals.items()}
     if form := pack.forms.get(key):
         # A reading that the corpus has once in fifty times would never win.
         rare = sum(form.changes.values()) // 50
@@ -91,3 +91,10 @@ def _with_listed(pack: Pack, key: str, proposals: dict[str, int]) -> dict[str, i
         proposals = dict.fromkeys((*form.readings, *usual), LISTED) | proposals
     allows = pack.manifest.conventions.allows
     return {to: methods for to, methods in proposals.items() if allows(to)}
+
+
+def _finished(pack: Pack, to: str) -> str:
+    """A part of a split may be short itself: `girl fren` is `girlfriend`."""
+    spelled_out = finished(to, pack.forms)
+    joined = spelled_out.replace(" ", "")
+    return joined if joined in pack.table else spelled_out

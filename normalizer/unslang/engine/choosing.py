@@ -29,7 +29,7 @@ def choose(pack: Pack | None, use: Use, threshold: float) -> Edit | Entity | Non
         best = use.candidates[confidences.index(confidence)]
         threshold = max(threshold, best.least_confidence)
         if pack and pack.context and confidence >= threshold:
-            threshold = max(threshold, safety.least_confidence_alone(pack, use, best))
+            threshold = max(threshold, safety.least_confidence_here(pack, use, best))
     if best and confidence >= threshold and not (pack and safety.is_part_of_a_word(pack, use)):
         return replacement(use, shape, best, confidence)
     if shape != use.shape:

@@ -173,8 +173,6 @@ class Classifier:
         if len(key) <= LONGEST_WORD and (status := self._by_parts(manifest.conventions.clitics, key)):
             return Word(key, status)
         if (len(set(key)) < 3 or has_repeats(key)) and (word := self._drawn_out(pack, key)):
-            if pack.context:
-                word.settled = None  # The model says how sure it is.
             return word
         return Word(key, UNKNOWN, replaceable="-" not in key)
 
@@ -204,6 +202,8 @@ class Classifier:
             and pack.manifest.conventions.allows(to)
         ):
             return _sure(key, to, rules.ELONGATION)
+        if pack.context and short != key and pack.forms.get(short, Form()).sure_reading == squeezed:
+            return _sure(key, squeezed, rules.ELONGATION)  # `sooo`
         if squeezed not in pack.forms and (short == key or short not in pack.forms):
             return None
         if any(pack.table.standing[pack.table.row(each)] >= Standing.COMMON for each in (squeezed, short)):

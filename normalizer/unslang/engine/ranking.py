@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from unslang.casing import LOWER
 from unslang.engine.context_features import feature_rows
 from unslang.engine.drafts import INFORMAL, Neighbour, Use
 from unslang.engine.features import LABEL_CODES
@@ -15,7 +15,7 @@ from unslang.pack.context import REACH
 from unslang.pack.lexicon import ZIPF_STEPS, Standing
 from unslang.pack.pack import Pack
 
-_LIKELY = 0.2
+_LIKELY, _SURE_OF_A_DIGIT = 0.2, 0.6
 _USES_AT_ONCE = 500
 """Scoring a word takes ten kilobytes, and one post may have 100,000 to decide."""
 _EVERYDAY = 4.5 * ZIPF_STEPS
@@ -23,29 +23,20 @@ _HALF, _A_SIXTH = 128 - 8, 128 - 20
 """As values of a feature that measures fit."""
 
 
-class End(NamedTuple):
-    """The first or last word of a reading, as the pair counts and the context model know it."""
-
-    row: int
-    context_id: int
-
-
 def rank(pack: Pack, uses: Sequence[Use]) -> None:
     """Set the confidences of a batch's uses, which are in the order of the text."""
     uses = [use for use in uses if use.candidates]
     _score(pack, uses)
     # Where short forms adjoin (`y r u`), each was judged beside a guess at the other, which may be off.
-    again: dict[int, Use] = {}
-    for before, after in pairwise(uses):
-        if after.start == before.end + 1 and after.post is before.post:
-            left, right = _likely_ends(before)[1], _likely_ends(after)[0]
-            if left.row != after.left.row and before.is_word:
-                after.left, again[id(after)] = Neighbour(left.row, after.left.shape), after
-                _show(after, 0, left)
-            if right.row != before.right.row and after.is_word:
-                before.right, again[id(before)] = Neighbour(right.row, before.right.shape), before
-                _show(before, REACH, right)
-    _score(pack, list(again.values()))
+    adjoining = [(a, b) for a, b in pairwise(uses) if b.start == a.end + 1 and b.post is a.post]
+    for _ in range(2 if pack.context else 1):
+        again: dict[int, Use] = {}
+        for before, after in adjoining:
+            if _show(before, after):
+                again[id(after)] = after
+            if _show(after, before):
+                again[id(before)] = before
+        _score(pack, list(again.values()))
 
 
 def _score(pack: Pack, all_uses: Sequence[Use]) -> None:
@@ -84,19 +75,23 @@ def _must_stay(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:
     return stays
 
 
-def _likely_ends(use: Use) -> tuple[End, End]:
-    """The first and last words that a use probably stands for."""
-    confidence = max(use.confidences)
-    best = use.candidates[use.confidences.index(confidence)]
-    (word, first, last), (own_first, own_last, to_first, to_last) = (
-        best.rows,
-        best.context_ids or (0, 0, 0, 0),
-    )
-    if confidence > _LIKELY:
-        return End(first, to_first), End(last, to_last)
-    return End(word, own_first), End(word, own_last)
-
-
-def _show(use: Use, place: int, neighbour: End) -> None:
+def _show(neighbour: Use, use: Use) -> bool:
+    """Let a use see the word that its neighbour probably stands for. Returns whether that is news to it."""
+    confidence = max(neighbour.confidences)
+    is_a_short_digit = neighbour.window and neighbour.word.key.isdigit() and confidence > _SURE_OF_A_DIGIT
+    if not (neighbour.is_word or is_a_short_digit):
+        return False
+    best = neighbour.candidates[neighbour.confidences.index(confidence)]
+    is_left, is_replaced = neighbour.start < use.start, confidence > _LIKELY
+    own_row, first_row, last_row = best.rows
+    row, seen = (last_row, use.left) if is_left else (first_row, use.right)
+    shown = Neighbour(row if is_replaced else own_row, seen.shape if neighbour.is_word else LOWER)
+    if shown == seen:
+        return False
+    use.left, use.right = (shown, use.right) if is_left else (use.left, shown)
     if use.window:
-        use.window[place] = neighbour.context_id + (use.window[place] & INFORMAL)
+        own_first, own_last, first, last = best.context_ids
+        first, last = (first, last) if is_replaced else (own_first, own_last)
+        place, token = (0, last) if is_left else (REACH, first)
+        use.window[place] = token + (use.window[place] & INFORMAL)
+    return True

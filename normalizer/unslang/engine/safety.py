@@ -14,7 +14,10 @@ from unslang.pack.lexicon import Form, Standing
 from unslang.pack.pack import Pack
 from unslang.pack.spelling import shorten_runs, squeeze
 
-_NO_GUESS = 0.9
+_NO_GUESS, _FAIRLY_SURE = 0.9, 0.75
+_RISKY = 0.65
+"""To write a swear word, or one of two likely readings."""
+_A_RIVAL = 0.2
 _NO_FORM = Form()
 _POST_ENDS = re.compile(r"""\.{2,9}["')]?\s{0,9}(?:(?P<link>https?:|www\.)|[#@(|-]|via |\Z)""")
 
@@ -50,7 +53,7 @@ def _for_negation(
     negates = pack.manifest.conventions.negates
     is_negation, adds_one = any(map(negates, {word, shorten_runs(word), squeeze(word)})), negates(to)
     if is_a_plain_negation(pack, word):
-        return inf if adds_one else _NO_GUESS  # See `is_the_only_negation`.
+        return inf if adds_one else _FAIRLY_SURE  # See `is_the_only_negation`.
     if not adds_one and (is_negation or any(map(negates, form.readings))):
         return inf
     if is_negation or to.replace("'", "") == word:
@@ -74,16 +77,25 @@ def is_the_only_negation(pack: Pack, use: Use) -> bool:
     return is_a_plain_negation(pack, use.word.key) and not negates(pack.table.words[use.left.row])
 
 
-def least_confidence_alone(pack: Pack, use: Use, best: Candidate) -> float:
+def least_confidence_here(pack: Pack, use: Use, best: Candidate) -> float:
+    """For a pack with a context model: some mistakes are worse than an ordinary wrong edit."""
+    has_a_rival = sum(use.confidences) - max(use.confidences) > _A_RIVAL
+    is_risky = has_a_rival or pack.manifest.conventions.swears(best.to)
+    return max(_RISKY if is_risky else 0, _least_confidence_alone(pack, use, best))
+
+
+def _least_confidence_alone(pack: Pack, use: Use, best: Candidate) -> float:
     """What it takes to replace a listed form that is its post's only informal word.
 
-    It may well be a name, jargon or a compound: `the signin page` reads almost as well with `signing`.
+    It may well be a name, a number, jargon or a compound: `the signin page` reads well with `signing` too.
     """
     word, key = use.word, use.word.key
     if use.window is None or max(use.window) >= INFORMAL or not word.listed or best.rule == rules.APOSTROPHE:
         return 0
     if names.could_be_a_ticker(use):
         return inf
+    if key.isdigit():
+        return _FAIRLY_SURE
     is_compound = (
         len(key) > 4 and best.to.startswith(key) and key[:-2] in pack.table and key[-2:] in pack.table
     )

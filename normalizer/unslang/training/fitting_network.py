@@ -15,8 +15,8 @@ from unslang.threads import one_thread
 from unslang.training.context.network import Layer
 
 _HIDDEN = (128, 64)
-_PASSES, _BATCH, _RATE = 20, 512, 0.003
-_JITTER, _DECAY = 0.15, 0.1
+_PASSES, _BATCH, _RATE = 15, 512, 0.003
+_JITTER, _DECAY = 0.12, 0.8
 """Noise on the features, and a pull on the weights, so that it can't single out one word."""
 
 

@@ -20,6 +20,7 @@ from unslang.training.context.network import QUARTER_BITS
 from unslang.training.examples import uses_in
 
 _MOST_USES, _ROUNDS = 1500, 30
+_LONGEST_INITIALISM = 3
 
 
 def estimate_usage(pack: Pack, posts: Sequence[str]) -> dict[str, dict[str, float]]:
@@ -38,6 +39,8 @@ def estimate_usage(pack: Pack, posts: Sequence[str]) -> dict[str, dict[str, floa
 def _prior(pack: Pack, word: str, form: Form) -> dict[str, float]:
     """What the label says, as a few uses. A reading that only the corpus has starts from little."""
     kept, meant = (0.05, 2.0) if form.label == "fix" else (3.0, 0.2) if word in pack.table else (1.0, 1.0)
+    if len(word) <= _LONGEST_INITIALISM and pack.prose and pack.prose[word].edited_capitalized:
+        kept = max(kept, 1.0)  # `hrt` is `heart`, or `HRT` typed in lower case.
     listed = {to: meant / place**2 for place, to in enumerate(form.readings, 1)}
     return {word: kept} | dict.fromkeys(form.changes, 0.1) | listed
 

@@ -46,15 +46,19 @@ def _stage_forms(pack: Pack, stages: Stages) -> tuple[Posts, Posts, Posts, dict[
         for to, uses in form.in_posts.items():
             # The ranker should know the common forms best, but not only those.
             mass = masses[word, to] = (total**0.7 if total > _PRIOR_USES else 0.3) * uses / total
-            most = min(ceil(2 * mass), _MOST_EXAMPLES) if mass > 0.03 else 0
+            most = min(ceil(2 * mass + total**0.3), _MOST_EXAMPLES) if mass > 0.03 else 0
             if to == word:
                 own_real = _real_uses(word, most, stages, stand_ins, choose)
             else:
                 own_short += stages.informal(to, word, most)
         short += own_short
         real += own_real
-        for _ in range(round(total**0.2 * form.in_posts[word] ** 0.5 / 3) if own_short and own_real else 0):
-            spliced.append(_spliced(choose.choice(own_real), choose.choice(own_short), choose))
+        if own_short and own_real:
+            rarer = min(form.in_posts[word], total - form.in_posts[word])
+            spliced += [
+                _spliced(choose.choice(own_real), choose.choice(own_short), choose)
+                for _ in range(round(total**0.2 * rarer**0.5 / 2))
+            ]
     return short, real, spliced, masses
 
 

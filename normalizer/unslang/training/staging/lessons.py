@@ -69,7 +69,7 @@ def name_examples(pack: Pack, names: Sequence[LabelledPost]) -> Lessons:
     choose = random.Random(0)
     uses = {word: sum(form.in_posts.values()) for word, form in pack.forms.items()}
     chances = {
-        word: times**0.3 for word, times in uses.items() if times > 4 and word.replace("'", "").isalpha()
+        word: times**0.15 for word, times in uses.items() if times > 4 and word.replace("'", "").isalpha()
     }
     places = [
         (post, at) for post in names for at, (raw, to) in enumerate(post) if to and _is_a_plain_name(raw)
