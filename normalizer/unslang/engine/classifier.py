@@ -43,7 +43,10 @@ def _proven_fix(pack: Pack, key: str, form: Form) -> Suggestion | None:
     is_doubtful = seen < 3 or (
         (len(key) < 3 or names.can_be_said(key)) and names.is_a_name_in_prose(pack, key)
     )
-    if in_posts < _PROOF or (key.isalpha() and rule != rules.APOSTROPHE and is_doubtful):
+    is_unmistakable = len(key) > 3 and key.isalnum() and not key.isalpha()  # `2moro`
+    if in_posts < (1 if is_unmistakable else _PROOF) or (
+        key.isalpha() and rule != rules.APOSTROPHE and is_doubtful
+    ):
         return None
     confidence = (form.changes.get(to, 0) + _PROOF * form.in_posts.get(to, 0) / in_posts) / (
         seen + _PROOF + 0.2
@@ -202,7 +205,8 @@ class Classifier:
             and pack.manifest.conventions.allows(to)
         ):
             return _sure(key, to, rules.ELONGATION)
-        if pack.context and short != key and pack.forms.get(short, Form()).sure_reading == squeezed:
+        is_listed = short != key and pack.forms.get(short, Form()).sure_reading == squeezed
+        if pack.context and is_listed and pack.manifest.conventions.allows(squeezed):
             return _sure(key, squeezed, rules.ELONGATION)  # `sooo`
         if squeezed not in pack.forms and (short == key or short not in pack.forms):
             return None

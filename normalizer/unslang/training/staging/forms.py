@@ -16,6 +16,8 @@ from unslang.training.corpora import LabelledPost
 from unslang.training.examples import Examples, alone, examples
 from unslang.training.staging.stage import Stage, Stages
 
+DAMPING = 0.7
+"""A form weighs its uses to this power: the ranker should know the common ones best, but not only those."""
 _MOST_EXAMPLES = 250
 _PRIOR_USES = 2.9
 """A form with no more was hardly seen, and has little but its label."""
@@ -44,8 +46,7 @@ def _stage_forms(pack: Pack, stages: Stages) -> tuple[Posts, Posts, Posts, dict[
     for word, form in pack.forms.items():
         total, own_short, own_real = sum(form.in_posts.values()), [], []
         for to, uses in form.in_posts.items():
-            # The ranker should know the common forms best, but not only those.
-            mass = masses[word, to] = (total**0.7 if total > _PRIOR_USES else 0.3) * uses / total
+            mass = masses[word, to] = (total**DAMPING if total > _PRIOR_USES else 0.3) * uses / total
             most = min(ceil(2 * mass + total**0.3), _MOST_EXAMPLES) if mass > 0.03 else 0
             if to == word:
                 own_real = _real_uses(word, most, stages, stand_ins, choose)

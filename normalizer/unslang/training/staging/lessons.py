@@ -2,12 +2,16 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from unslang.casing import lower
+from unslang.engine.features import LABEL_CODES
 from unslang.engine.prose_features import are_neighbours
+from unslang.pack.columns import COLUMNS, ZERO
 from unslang.pack.pack import Pack
 from unslang.training.corpora import LabelledPost
 from unslang.training.examples import Examples, alone, examples, in_lower_case
+from unslang.training.staging.forms import DAMPING
 from unslang.training.staging.stage import Stage, Stages
 
 _SLIPS, _NAMES = 4000, 6000
@@ -18,9 +22,16 @@ Lessons = Iterator[tuple[str, Examples]]
 def edited_examples(pack: Pack, lines: Sequence[str]) -> Lessons:
     posts: list[LabelledPost] = [[(chunk, chunk) for chunk in line.split()] for line in lines]
     lowered = [*map(in_lower_case, posts)]
-    yield "edited", examples(pack, posts)
-    yield "lower-case edited", examples(pack, lowered)
+    yield "edited", _in_proportion(examples(pack, posts))
+    yield "lower-case edited", _in_proportion(examples(pack, lowered))
     yield "look-ups", examples(pack, [post for post in alone(lowered[::8]) if post[0][0] not in pack.forms])
+
+
+def _in_proportion(kept: Examples) -> Examples:
+    """A common form's short uses count for less than their number, so `u` in a formula must too."""
+    bits = (kept.rows[:, COLUMNS["usage_count"]].astype(int) - ZERO).clip(0) / 4
+    is_short = kept.rows[:, COLUMNS["label"]] == LABEL_CODES["fix"]
+    return replace(kept, weights=kept.weights * 2 ** (bits * is_short * (DAMPING - 1)))
 
 
 def typo_examples(
