@@ -304,3 +304,39 @@ def test_the_summary_agrees_with_the_records(normalize):
     records = [json.loads(line) for line in run.out.splitlines()]
     assert f"OOV rate: {sum(record['oov'] for record in records) / 10:.1%} of 10 words" in run.err
     assert "Top unknown words: qzxvk (2)" in run.err
+
+
+GONE = '{"id": "3", "deleted": true}'
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "flags", "expected"),
+    [
+        ("a.jsonl", FIRST, "--fields normalized", ['{"schema":1,"normalized":"you are great"}']),
+        ("a.txt", "u r gr8", "--fields id,words", ['{"schema":1,"id":"1","words":3}']),
+        ("a.jsonl", f"{FIRST}\n{GONE}", "--enrich", [FIRST[:-1] + ',"normalized":"you are great"}', GONE]),
+        (
+            "a.jsonl",
+            f"{FIRST}\n{GONE}",
+            "--fields words --to csv",
+            ["id,deleted,words", f"{ID},,3", "3,true,"],
+        ),
+        ("a.csv", "id,text\n1,u r gr8", "--fields normalized,id", ["normalized,id", "you are great,1"]),
+        ("a.csv", "id,text\n1,=1 zqxjv", "--fields text,unknown", ["text,unknown", "'=1 zqxjv,zqxjv"]),
+        (
+            "a.csv",
+            "id,text\n1,u r gr8",
+            "--enrich --fields id,oov",
+            ["id,text,unslang_id,oov", "1,u r gr8,1,3"],
+        ),
+    ],
+)
+def test_chosen_fields_in_each_format(normalize, name, content, flags, expected):
+    run = normalize(name, content + "\n", *flags.split())
+    assert (run.status, run.out.splitlines()) == (0, expected)
+
+
+@pytest.mark.parametrize("flags", ["--fields id --to text", "--enrich --to csv"])
+def test_an_output_without_room_for_the_fields_is_refused(normalize, flags):
+    run = normalize("a.jsonl", FIRST, *flags.split())
+    assert (run.status, "--to jsonl" in run.err) == (2, True)

@@ -159,10 +159,11 @@ def test_live_decisions_join_those_of_files_and_overrule_them(tmp_path):
     assert pipeline.process([b'{"text": "zorp blarg fleem"}'], str).results[0].normalized == "sleep work eat"
 
 
-def test_the_schema_accepts_records_and_describes_each_of_their_fields(process, request):
+def test_the_schema_accepts_records_and_describes_each_of_their_fields(process, request, tmp_path):
     examples = (request.config.rootpath / "examples" / "posts.jsonl").read_bytes().splitlines()
     *posts, deletion = records(process(*examples, b'{"user_delete": {"id": 2}}'))
-    romanized = Pipeline(TextSettings(lang="kn-Latn", native_script=True))
+    (terms := tmp_path / "terms.txt").write_text("guru")
+    romanized = Pipeline(TextSettings(lang="kn-Latn", native_script=True, term_files=(str(terms),)))
     posts += records(romanized.process([b'{"text": "namaskara guru"}'], str))
     for record in (*posts, deletion):
         jsonschema.validate(record, SCHEMA)

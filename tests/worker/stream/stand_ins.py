@@ -5,9 +5,13 @@ import json
 import ssl
 import threading
 import time
+import uuid
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, unquote_plus, urlsplit
+from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
+
+import avro.schema
+from avro.compatibility import ReaderWriterCompatibilityChecker, SchemaCompatibilityType
 
 from scripts.servers import HOST
 
@@ -78,3 +82,72 @@ class TokenServer(StandIn):
             return 401, {"error": "invalid_client", "error_description": f"not {login}"}
         self.issued.append(unsigned_jwt(self.lifetime))
         return 200, {"access_token": self.issued[-1], "token_type": "Bearer", "expires_in": self.lifetime}
+
+
+class SchemaRegistry(StandIn):
+    """The requests that serializers and unslang make. It checks compatibility for Avro only."""
+
+    def __init__(self, login=None, tls=None):
+        super().__init__(tls)
+        self.login, self.read_only = login, False
+        self.schemas, self.subjects, self.asked = [], {}, []
+
+    def answer(self, url, login, body):
+        self.asked.append(url.path)
+        if self.login and login != self.login:
+            return 401, {"error_code": 401, "message": "Unauthorized"}
+        form, given = dict(parse_qsl(url.query)).get("format"), json.loads(body or "{}")
+        match [unquote(part) for part in url.path.strip("/").split("/")]:
+            case ["schemas", "ids", id] if int(id) < 2**31:
+                return self._schema(int(id), form)
+            case ["schemas", "guids", guid]:
+                return self._schema(uuid.UUID(guid).int, form)
+            case ["subjects", subject, "versions", version]:
+                return self._schema(self.subjects[subject][int(version) - 1], form, subject)
+            case ["subjects", subject]:
+                known = [id for id in self.subjects.get(subject, ()) if self.schemas[id - 1] == given]
+                return self._schema(known[0] if known else 0, "serialized", subject)
+            case ["subjects", subject, "versions"]:
+                return self._register(subject, given)
+            case ["compatibility", "subjects", subject, "versions", "latest"] if subject in self.subjects:
+                return 200, {"is_compatible": self._fits(subject, given)}
+            case ["compatibility", *_]:
+                return 404, {"error_code": 40401, "message": "Subject not found"}
+        return 404, {"error_code": 404, "message": "HTTP 404 Not Found"}
+
+    def _schema(self, id, form, subject=None):
+        if not 0 < id <= len(self.schemas):
+            return 404, {"error_code": 40403, "message": "Schema not found"}
+        found = self.schemas[id - 1] | {"id": id, "guid": str(uuid.UUID(int=id))}
+        if subject:
+            found |= {"subject": subject, "version": self.subjects[subject].index(id) + 1}
+        if found.get("schemaType") == "PROTOBUF" and form != "serialized":
+            found["schema"] = 'syntax = "proto3";'  # A real one gives the file's source here.
+        return 200, found
+
+    def _register(self, subject, given):
+        if self.read_only:
+            return 403, {"error_code": 40301, "message": "User is denied operation Write"}
+        if not self._fits(subject, given):
+            return 409, {"error_code": 409, "message": "Schema being registered is incompatible"}
+        if given not in self.schemas:
+            self.schemas.append(given)
+        id, versions = self.schemas.index(given) + 1, self.subjects.setdefault(subject, [])
+        if id not in versions:
+            versions.append(id)
+        return 200, {"id": id, "guid": str(uuid.UUID(int=id))}
+
+    def _fits(self, subject, given):
+        if (
+            subject not in self.subjects
+            or given.get("schemaType", "AVRO") != "AVRO"
+            or given.get("references")
+        ):
+            return True
+        return can_read(given["schema"], self.schemas[self.subjects[subject][-1] - 1]["schema"])
+
+
+def can_read(reader, writer):
+    """By Apache Avro's own rules."""
+    result = ReaderWriterCompatibilityChecker().get_compatibility(*map(avro.schema.parse, (reader, writer)))
+    return result.compatibility is SchemaCompatibilityType.compatible

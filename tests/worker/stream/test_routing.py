@@ -4,6 +4,7 @@ from tests.worker.stream.harness import post
 from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.stream.client import Message, Topic, Topics, size_of
+from unslang_worker.stream.formats import Formats
 from unslang_worker.stream.routing import Router
 from unslang_worker.stream.settings import StreamSettings
 
@@ -17,7 +18,7 @@ def route(pipeline, *values, headers=(), max_bytes=1 << 20):
     messages = [
         Message("in", 7, offset, 0, None, value, list(headers)) for offset, value in enumerate(values)
     ]
-    return Router(SETTINGS, topics, pipeline).route(messages)
+    return Router(SETTINGS, topics, pipeline, Formats(SETTINGS, pipeline.settings)).route(messages)
 
 
 def ids(routed):

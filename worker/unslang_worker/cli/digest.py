@@ -155,7 +155,9 @@ def parse_time(text: str, now: datetime) -> datetime:
 
 
 def _read_file(args: argparse.Namespace, collector: _Collector) -> int:
-    settings = replace(load(TextSettings, args), keep_post=False, native_script=False)
+    settings = replace(
+        load(TextSettings, args), keep_post=False, native_script=False, fields=(), enrich=False
+    )
     bad = 0
     with open_input(args) as input_file:
         format = input_format(args, input_file, settings)

@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from unslang_worker.pipeline.pipeline import Pipeline
-    from unslang_worker.stream.checks import check_kafka
+    from unslang_worker.stream.checks import check_kafka, check_registry
 
     logging.basicConfig(level=logging.CRITICAL)
     report = Report()
@@ -43,7 +43,14 @@ def run(args: argparse.Namespace) -> int:
         pipeline = Pipeline(settings.load(TextSettings, args))
         report.say("ok", "settings", f"packs for {', '.join(pipeline.normalizer.languages)}")
     with report.checking("kafka"):
-        for finding in check_kafka(settings.load(StreamSettings, args), pipeline):
+        stream = settings.load(StreamSettings, args)
+        with report.checking("registry"):
+            # Posts are read only if their schemas can be.
+            reader, pipeline = pipeline, None
+            for finding in check_registry(stream, reader) if reader else ():
+                report.say(*finding)
+            pipeline = reader
+        for finding in check_kafka(stream, pipeline):
             report.say(*finding)
     with report.checking("redis"):
         dictionary = settings.load(DictionarySettings, args)

@@ -70,7 +70,9 @@ def run(args: argparse.Namespace) -> int:
         if observe and format == "norm":
             raise OptionError("--feed-queue needs posts, and a .norm file has only tokens")
         to = args.to or output_format(output_name, format)
-        if args.native_script and to not in ("json", "jsonl"):
+        if args.fields or args.enrich:
+            to = _format_with_fields(args, format, to)
+        if args.native_script and "native" not in settings.fields and to not in ("json", "jsonl"):
             raise OptionError("--native-script adds a field to records; write them with --to jsonl")
         converter = make_converter(input_file, pipeline, format, to, args.escape_formulas)
         output = stack.enter_context(_create(output_name))
@@ -87,6 +89,15 @@ def run(args: argparse.Namespace) -> int:
             observe=observe,
         )
         return 1 if job.run(output) else 0
+
+
+def _format_with_fields(args: argparse.Namespace, format: Format, to: Format) -> Format:
+    """The flags ask for fields, which lines of text have no room for."""
+    if to == "text" and not args.to and not args.output:
+        return "jsonl"
+    if to in ("text", "norm") or (args.enrich and to in ("csv", "tsv") and format not in ("csv", "tsv")):
+        raise OptionError("this output has no room for --fields or --enrich; write it with --to jsonl")
+    return to
 
 
 def _create(path: str) -> BinaryIO:

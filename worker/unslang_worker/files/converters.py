@@ -15,7 +15,7 @@ from unslang_worker.files.documents import document_chunks
 from unslang_worker.files.formats import Format
 from unslang_worker.files.input_file import InputError, InputFile
 from unslang_worker.files.tables import find_layout, table_chunks
-from unslang_worker.files.writers import TableWriter, join_lines, one_line_each
+from unslang_worker.files.writers import ADDED_COLUMNS, TableWriter, join_lines, one_line_each
 from unslang_worker.pipeline.messages import check_length, decode_text
 from unslang_worker.pipeline.notices import means_deleted
 from unslang_worker.pipeline.pipeline import Batch, Part, Pipeline
@@ -47,11 +47,29 @@ class Converter:
         self._format = format
         self._to = to
         self._table = TableWriter(_DELIMITERS.get(to, ","), escape_formulas)
-        self._keeps_post = to == "jsonl" and pipeline.settings.keep_post
+        settings = pipeline.settings
+        self._keeps_post = (to == "jsonl" or "post" in settings.fields) and settings.writes_post
+        self._chosen = (
+            [name for name in settings.chosen_fields if name != "schema"] if settings.fields else []
+        )
+        """A table's columns, in place of the usual ones."""
 
     def header(self) -> bytes:
         """What goes before the first chunk's output."""
-        return self._table.header(["id", "deleted", "text"]) if self._to in _DELIMITERS else b""
+        if self._to not in _DELIMITERS:
+            return b""
+        return (
+            self._table.header(self._columns(), ())
+            if self._chosen
+            else self._table.header(["id", "deleted", "text"])
+        )
+
+    def _may_delete(self) -> bool:
+        return True
+
+    def _columns(self) -> list[str]:
+        """The chosen ones, and what a deletion keeps."""
+        return list(dict.fromkeys([*(["id", "deleted"] if self._may_delete() else []), *self._chosen]))
 
     def chunks(self) -> Iterator[Chunk]:
         """Reads the input, which only one process may do."""
@@ -65,8 +83,7 @@ class Converter:
         batch = self._read(chunk, problems)
         for part in self._pipeline.normalize(batch.items):
             yield Converted(self._write(chunk, batch, part), part)
-        other_events = sum(skip.reason == "not-a-post" for skip in batch.skips)
-        yield Converted(problems=sorted(problems), other_events=other_events)
+        yield Converted(problems=sorted(problems), other_events=len(batch.other_events))
 
     def _read(self, chunk: Chunk, problems: list[Problem]) -> Batch:
         batch = self._pipeline.read(chunk.items, lambda index: str(chunk.places[index]))
@@ -80,6 +97,14 @@ class Converter:
             return encode_lines(list(filter(None, self._pipeline.records(part))))
         if self._to == "text":
             return one_line_each([result.normalized for result in part.results])
+        if self._chosen:
+            records = self._pipeline.fields(part)
+            # Posts need the column `id` for their deletions' sake, even if that field was not chosen.
+            columns = [
+                self._table.field_column(name, part.items if name == "id" else records)
+                for name in self._columns()
+            ]
+            return self._table.rows(columns)
         table, ordered = self._table, _result_each(part)
         return table.rows(
             [
@@ -93,6 +118,9 @@ class Converter:
 
 class TextConverter(Converter):
     """A post a line. As text, the output has a line for each line, an empty one for a bad one."""
+
+    def _may_delete(self) -> bool:
+        return False
 
     def _read(self, chunk: Chunk, problems: list[Problem]) -> Batch:
         posts = list(map(Post, map(str, chunk.places), decode_lines(chunk, problems)))
@@ -122,8 +150,19 @@ class TableConverter(Converter):
             self._table = TableWriter(layout.delimiter, escape_formulas)
 
     def header(self) -> bytes:
-        has_header = self._to in _DELIMITERS and self._layout.has_header
-        return self._table.header(self._layout.names) if has_header else b""
+        if not self._keeps_cells():
+            return super().header()
+        return (
+            self._table.header(self._layout.names, self._chosen or ADDED_COLUMNS)
+            if self._layout.has_header
+            else b""
+        )
+
+    def _keeps_cells(self) -> bool:
+        return self._to in _DELIMITERS and (not self._chosen or self._pipeline.settings.enrich)
+
+    def _may_delete(self) -> bool:
+        return self._layout.deleted is not None
 
     def chunks(self) -> Iterator[Chunk]:
         return table_chunks(self._input_file.blocks(), self._layout)
@@ -138,7 +177,7 @@ class TableConverter(Converter):
             except UnusableMessage as error:
                 problems.append(Problem(chunk.lines[index], error.detail))
                 continue
-            if self._to == "jsonl" and _ROUNDED_ID.fullmatch(id):
+            if self._to != "text" and not self._keeps_cells() and _ROUNDED_ID.fullmatch(id):
                 detail = f"a spreadsheet has rounded the id to {id}; export it as text, or set --id-field"
                 problems.append(Problem(chunk.lines[index], detail))
                 continue
@@ -151,10 +190,15 @@ class TableConverter(Converter):
         return batch
 
     def _write(self, chunk: Chunk, batch: Batch, part: Part) -> bytes:
-        if self._to not in _DELIMITERS:
+        if not self._keeps_cells():
             return super()._write(chunk, batch, part)
         rows = map(chunk.items.__getitem__, batch.origins[part.start : part.start + len(part.items)])
-        return self._table.rows([*zip(*rows, strict=True), *self._table.added_columns(_result_each(part))])
+        if self._chosen:
+            records = self._pipeline.fields(part)
+            added = [self._table.field_column(name, records) for name in self._chosen]
+        else:
+            added = self._table.added_columns(_result_each(part))
+        return self._table.rows([*zip(*rows, strict=True), *added])
 
 
 class NormConverter(Converter):

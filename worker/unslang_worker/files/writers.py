@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from unslang import Result
+from unslang_worker.pipeline.records import to_json
 from unslang_worker.spreadsheets import column_key, defuse_formulas
 
 ADDED_COLUMNS = ("normalized", "lang", "unknown")
@@ -32,10 +34,10 @@ class TableWriter:
         self._quote_mark = "\n" if delimiter == "\t" else '"'
         self.text_cells = defuse_formulas if escape_formulas else list
 
-    def header(self, names: Sequence[str]) -> bytes:
+    def header(self, names: Sequence[str], added: Sequence[str] = ADDED_COLUMNS) -> bytes:
         """`names`, then the added columns, which take a prefix where the table has their name already."""
         names = list(names)
-        for name in ADDED_COLUMNS:
+        for name in added:
             while column_key(name) in map(column_key, names):
                 name = f"unslang_{name}"
             names.append(name)
@@ -48,6 +50,10 @@ class TableWriter:
             [result.lang for result in results],
             self.text_cells([" ".join(result.unknown) for result in results]),
         ]
+
+    def field_column(self, name: str, records: Sequence[object]) -> list[str]:
+        """The cells under one of the records' fields."""
+        return self.text_cells([_cell(name, getattr(each, name, None)) for each in records])
 
     def rows(self, columns: Iterable[Sequence[str]]) -> bytes:
         """The rows that `columns` make. This takes a fifth of the time of `csv.writer`."""
@@ -64,3 +70,9 @@ class TableWriter:
             else cell
             for cell in cells
         ]
+
+
+def _cell(name: str, value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return " ".join(value) if name == "unknown" else to_json(value).decode()

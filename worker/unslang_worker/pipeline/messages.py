@@ -36,7 +36,15 @@ _MAX_PAGE_GROWTH = 4 * MAX_MESSAGE_BYTES
 class MessageReader:
     """Reads messages of any known platform, or those of one shape that the settings describe."""
 
-    def __init__(self, text_field: str | None = None, id_field: str | None = None, plain: bool = False):
+    def __init__(
+        self,
+        text_field: str | None = None,
+        id_field: str | None = None,
+        plain: bool = False,
+        whole: bool = False,
+    ):
+        """With `whole`, a page is left as it is, and each of its items knows its place in it."""
+        self._whole = whole
         self._text_field = text_field
         self._id_field = id_field
         self._plain = plain
@@ -79,6 +87,8 @@ class MessageReader:
         found = list(islice(self._walk(value, {}), most))
         size = 0
         for item, fields, included in found:
+            if self._whole and (len(found) > 1 or fields is not value):
+                item.in_page = value, fields
             own = {"data": fields, "includes": pages.included_by(fields, included)} if included else fields
             item.source = source if len(found) == 1 else Raw(to_json(own))
             size += len(item.source)
@@ -106,7 +116,7 @@ class MessageReader:
             post = None if self._text_field else platforms.find_collected_post(comment)
             if post is None:
                 raise UnusableMessage("no-text", self._no_text(value))
-            members = pages.take_replies(comment)
+            members = pages.take_replies(comment, remove=not self._whole)
             yield self._identified(post, comment), value, included
         included = pages.includes(value)
         for number, member in enumerate(members, 1):

@@ -17,11 +17,11 @@ def members(page: Any) -> list[Any] | None:
     return next((each for each in lists if type(each) is list), None)
 
 
-def take_replies(comment: Fields) -> list[Fields]:
-    """Remove the replies that Reddit and YouTube nest in a comment, and return them."""
+def take_replies(comment: Fields, remove: bool) -> list[Fields]:
+    """The replies that Reddit and YouTube nest in a comment."""
     nested = comment.get("replies")
     replies = [each for each in members(nested) or as_list(dig(nested, "comments")) if type(each) is dict]
-    if replies:
+    if replies and remove:
         del comment["replies"]
     return replies
 

@@ -9,16 +9,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, repeat
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from unslang import MAX_TEXT_LENGTH, Dictionary, Edit, Normalizer, Result, apply_edits
+from unslang_worker.pipeline.choosing import Choice
+from unslang_worker.pipeline.enriching import Enricher, whole_messages
 from unslang_worker.pipeline.messages import MessageReader
 from unslang_worker.pipeline.native_script import native_forms
 from unslang_worker.pipeline.platforms import HTML_ESCAPE
 from unslang_worker.pipeline.posts import Deletion, Post, Rejection, Skip, UnusableMessage
 from unslang_worker.pipeline.records import (
-    DeletionRecord,
-    Record,
     deletion_record,
     encode_record,
     post_record,
@@ -54,10 +54,11 @@ class Batch(Struct):
 
     items: list[Item] = []
     """In the input's order."""
-    records: list[bytes | None] = []
-    """One for each of `items`. None is a tombstone."""
     origins: list[int] = []
-    """For each record, the index of its message. A page gives several records."""
+    """For each item, the index of its message. A page gives several items."""
+    records: list[bytes | None] = []
+    """One for each item, or an enriched message for each message. None is a tombstone."""
+    record_origins: list[int] = []
     posts: list[Post] = []
     results: list[Result] = []
     """One for each of `posts`. Count their edits, but take the edits themselves from the records."""
@@ -71,6 +72,11 @@ class Batch(Struct):
     def deletions(self) -> int:
         return len(self.deleted)
 
+    @property
+    def other_events(self) -> list[int]:
+        """The indexes of the likes, and of all else that is sound and no post."""
+        return [skip.index for skip in self.skips if skip.reason == "not-a-post"]
+
 
 class Pipeline:
     """Reads, normalizes and encodes. Bad input never raises: it is reported in the `Batch`."""
@@ -78,8 +84,13 @@ class Pipeline:
     def __init__(self, settings: TextSettings, normalizer: Normalizer | None = None) -> None:
         self.settings = settings
         self.normalizer = normalizer or build_normalizer(settings)
-        self._reader = MessageReader(settings.text_field, settings.id_field, settings.plain_text)
+        self._reader = MessageReader(
+            settings.text_field, settings.id_field, settings.plain_text, settings.enrich
+        )
         self._files = self.normalizer.dictionary
+        chosen = settings.chosen_fields
+        self._choice = Choice(chosen, self._files.files) if chosen else None
+        self._enricher = Enricher(chosen) if settings.enrich else None
         self._live: Dictionary | None = None
 
     def use(self, live: Dictionary) -> None:
@@ -89,12 +100,30 @@ class Pipeline:
             self.normalizer = self.normalizer.with_dictionary(both)
             self._live = live
 
-    def process(self, messages: Sequence[bytes | None], place: Callable[[int], str]) -> Batch:
-        """Turn messages into records. `place(index)` names a post that has no id."""
+    def process(
+        self,
+        messages: Sequence[bytes | None],
+        place: Callable[[int], str],
+        encode: Callable[[Struct], bytes] | None = None,
+    ) -> Batch:
+        """Turn messages into records. `place(index)` names a post that has no id.
+
+        `encode` takes the place of JSON. It is given each item's fields alone, and enriching is left to it.
+        """
         batch = self.read(messages, place)
         for part in self.normalize(batch.items):
-            batch.records += [None if each is None else encode_record(each) for each in self.records(part)]
+            if encode:
+                batch.records += [None if each is None else encode(each) for each in self.fields(part)]
+            else:
+                batch.records += [
+                    None if each is None else encode_record(each) for each in self.records(part)
+                ]
             batch.results += part.results
+        batch.record_origins = batch.origins
+        if self._enricher and not encode:
+            made = zip(batch.origins, batch.items, batch.records, strict=True)
+            outputs = whole_messages(messages, made, batch.other_events)
+            batch.record_origins, batch.records = list(outputs), list(outputs.values())
         return batch
 
     def read(
@@ -144,13 +173,29 @@ class Pipeline:
                     result.edits = [_rule_only(edit.rule) for edit in result.edits]
             start = end
 
-    def records(self, part: Part) -> list[Record | DeletionRecord | None]:
-        """The last step: a record for each item."""
-        keep, files = self.settings.keep_post, self._files.files
-        results = iter(part.results)
-        natives = iter(native_forms(part.results)) if self.settings.native_script else repeat(None)
+    def records(self, part: Part) -> Sequence[Struct | Raw | None]:
+        """The last step: for each item a record, or its own message enriched."""
+        if not self._enricher:
+            return self.fields(part)
+        made = zip(part.items, self.fields(part), strict=True)
+        return [self._enricher.enriched(item, added) if item and added else None for item, added in made]
+
+    def fields(self, part: Part) -> Sequence[Struct | None]:
+        """For each item its record, whole or with the chosen fields alone."""
+        keep, files = self.settings.writes_post, self._files.files
+        if self._choice:
+            made = self._choice.records(part.posts, part.results)
+        else:
+            natives = native_forms(part.results) if self.settings.native_script else repeat(None)
+            made = [
+                post_record(post.id, result, post.source if keep else None, native, files)
+                for post, result, native in zip(part.posts, part.results, natives, strict=False)
+            ]
+        if len(made) == len(part.items):
+            return made
+        posts = iter(made)
         return [
-            post_record(item.id, next(results), item.source if keep else None, next(natives), files)
+            next(posts)
             if isinstance(item, Post)
             else (None if item is None else deletion_record(item, item.source if keep else None))
             for item in part.items

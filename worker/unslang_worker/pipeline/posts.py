@@ -1,6 +1,6 @@
 """What a message can turn out to hold, and the limits on it."""
 
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from msgspec import Raw, Struct
 
@@ -20,6 +20,10 @@ RejectionReason = Literal[
 REJECTION_REASONS: tuple[RejectionReason, ...] = get_args(RejectionReason)
 
 
+InPage = tuple[Any, dict[str, Any]]
+"""A decoded page, and one item's own object inside it. Only kept when messages are to be enriched."""
+
+
 class Post(Struct, gc=False):
     """One text to normalize. Its strings may hold lone surrogates."""
 
@@ -35,6 +39,7 @@ class Post(Struct, gc=False):
     """The author's id on the platform; for a retweet or a boost, that of the original's author."""
     as_typed: bool = False
     """The platform escapes nothing, so an `&lt;` in the text is what its author typed."""
+    in_page: InPage | None = None
 
 
 class Deletion(Struct, gc=False):
@@ -44,6 +49,7 @@ class Deletion(Struct, gc=False):
     source: Raw | None = None
     account: str | None = None
     """Set when a whole account goes. `id` is then `account:ID`."""
+    in_page: InPage | None = None
 
 
 def account_id(account: str) -> str:

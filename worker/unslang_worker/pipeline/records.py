@@ -36,6 +36,9 @@ class Record(Struct, gc=False, omit_defaults=True):
     post: Raw | None = None
 
 
+FIELDS: tuple[str, ...] = Record.__struct_fields__
+
+
 class DeletionRecord(Struct, gc=False, omit_defaults=True):
     """Tells consumers to forget the post `id`, or every post of `account`."""
 
@@ -73,16 +76,17 @@ def deletion_record(deletion: Deletion, post: Raw | None = None) -> DeletionReco
     return DeletionRecord(SCHEMA_VERSION, deletion.id, True, deletion.account, post)
 
 
-def encode_record(record: Record | DeletionRecord) -> bytes:
+def encode_record(record: Struct | Raw) -> bytes:
     """Like `to_json`, with `post` as it came."""
     try:
         return _encode(record)
     except UnicodeEncodeError:
-        head = to_json(msgspec.structs.replace(record, post=None))
-        return head if record.post is None else b'%b,"post":%b}' % (head[:-1], record.post)
+        if not isinstance(record, Struct) or (post := getattr(record, "post", None)) is None:
+            return to_json(record)
+        return b'%b,"post":%b}' % (to_json(msgspec.structs.replace(record, post=None))[:-1], post)
 
 
-def encode_lines(records: Sequence[Record | DeletionRecord]) -> bytes:
+def encode_lines(records: Sequence[Struct | Raw]) -> bytes:
     """JSON Lines. One buffer for them all takes two thirds of the time of one each."""
     try:
         return _encoder.encode_lines(records)

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from unslang_worker.stream.dead_letters import NO_KEY, Letter
+from unslang_worker.stream.dead_letters import NO_KEY, OF_SCHEMAS, Letter
 from unslang_worker.stream.errors import Refused
 
 NEARLY_ALL = 0.95
 PATIENCE = 50
 """How many times the limit it takes when the settings are not the likely cause."""
+_OF_SETTINGS = ("no-text", NO_KEY, *OF_SCHEMAS)
 
 
 class Breaker:
@@ -31,11 +32,11 @@ class Breaker:
             self._start_again()
 
     def before_delivery(self, posts_are_arriving: Callable[[], bool], waiting: int = 0) -> None:
-        """Stop for a text field or a key that was never found. With no commit, restarts drain nothing.
+        """Stop if the text, a key or a schema was never found. With no commit, restarts drain nothing.
 
         A worker's first batches are small, so the messages `waiting` behind one are taken to be like it.
         """
-        never_found = 0 if self._has_worked else self._reasons["no-text"] + self._reasons[NO_KEY]
+        never_found = 0 if self._has_worked else sum(self._reasons[reason] for reason in _OF_SETTINGS)
         expected = never_found + (0 if self._posts else waiting)
         if self._limit and never_found and expected >= self._limit:
             self._stop_unless(posts_are_arriving)

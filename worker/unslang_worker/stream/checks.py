@@ -4,12 +4,14 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 
 from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.stream.backends.choice import choose_backend
-from unslang_worker.stream.client import Topic
+from unslang_worker.stream.client import Message, Topic
 from unslang_worker.stream.cluster import Cluster
 from unslang_worker.stream.errors import ACL_ADVICE
+from unslang_worker.stream.formats import Formats
 from unslang_worker.stream.reader import newest_messages
 from unslang_worker.stream.settings import StreamSettings
 from unslang_worker.stream.tls import tls_context
@@ -18,6 +20,20 @@ from unslang_worker.stream.topics import describe_topics, why_unfit_for_letters
 
 Finding = tuple[str, str, str]
 """A verdict (ok, note or FAIL), its subject, and a line about it."""
+
+
+def check_registry(settings: StreamSettings, pipeline: Pipeline) -> Iterator[Finding]:
+    """Raises an `UnslangError` if it can't be used."""
+    formats = Formats(settings, pipeline.settings)
+    if formats.registry:
+        formats.registry.check()
+        yield "ok", "registry", f"{formats.registry.name} answers"
+    if settings.schema_registry_password and any(
+        url.startswith("http:") for url in settings.schema_registry_url
+    ):
+        yield "note", "registry", "the password travels unencrypted; use https in schema_registry_url"
+    if formats.avro:
+        yield "ok", "registry", formats.avro.describe()
 
 
 def check_kafka(settings: StreamSettings, pipeline: Pipeline | None) -> Iterator[Finding]:
@@ -51,9 +67,11 @@ def _check_cluster(
     if settings.processes > (partitions := len(topics.places)):
         yield "note", "topic", f"only {partitions} of {settings.processes} processes will get a partition"
     if pipeline:
+        # As JSON, since writing Avro would register its schema.
+        formats = Formats(replace(settings, output_format="json"), pipeline.settings)
         for name in topics.inputs:
             newest = newest_messages(cluster, settings, name)
-            verdict, text = _check_posts(pipeline, [message.value for message in newest])
+            verdict, text = _check_posts(pipeline, formats, newest)
             yield verdict, "posts", f"{name}: {text}"
 
 
@@ -72,12 +90,15 @@ def _check_topic(name: str, topic: Topic, settings: StreamSettings) -> Finding:
     )
 
 
-def _check_posts(pipeline: Pipeline, values: list[bytes | None]) -> tuple[str, str]:
-    if not values:
+def _check_posts(pipeline: Pipeline, formats: Formats, messages: list[Message]) -> tuple[str, str]:
+    if not messages:
         return "note", "it is empty, so its format is unchecked"
-    batch = pipeline.process(values, str)
-    if not batch.rejections:
-        return "ok", f"the newest {len(values)} messages can be read"
-    detail = Counter(rejection.detail for rejection in batch.rejections).most_common(1)[0][0]
-    problem = f"{len(batch.rejections)} of the newest {len(values)} messages can't be used: {detail}"
+    letters = formats.decode(messages)
+    unread = {id(letter.message) for letter in letters}
+    batch = formats.process(pipeline, [message for message in messages if id(message) not in unread])[0]
+    details = [letter.detail for letter in letters] + [rejection.detail for rejection in batch.rejections]
+    if not details:
+        return "ok", f"the newest {len(messages)} messages can be read"
+    detail = Counter(details).most_common(1)[0][0]
+    problem = f"{len(details)} of the newest {len(messages)} messages can't be used: {detail}"
     return "note" if batch.posts else "FAIL", problem

@@ -43,6 +43,8 @@ class Message(Struct, gc=False):
     """None if they can't be read: brokers accept a name that is not UTF-8."""
     epoch: int = NO_EPOCH
     """That of the leader that wrote it. A partition's epoch rises with each new leader."""
+    decoded: bytes | None = None
+    """Its value as JSON, if it came in a Schema Registry's framing."""
 
 
 class Position(Struct, frozen=True):

@@ -21,7 +21,13 @@ BAD_HEADERS = "bad-headers"
 NO_KEY = "no-key"
 RECORD_TOO_LARGE = "record-too-large"
 INTERNAL_ERROR = "internal-error"
-REASONS = (*REJECTION_REASONS, BAD_HEADERS, NO_KEY, INTERNAL_ERROR)
+NEEDS_REGISTRY = "needs-registry"
+UNKNOWN_SCHEMA = "unknown-schema"
+BAD_SCHEMA = "bad-schema"
+BAD_PAYLOAD = "bad-payload"
+NOT_ENRICHABLE = "not-enrichable"
+OF_SCHEMAS = (NEEDS_REGISTRY, UNKNOWN_SCHEMA, BAD_SCHEMA, BAD_PAYLOAD, NOT_ENRICHABLE)
+REASONS = (*REJECTION_REASONS, BAD_HEADERS, NO_KEY, INTERNAL_ERROR, *OF_SCHEMAS)
 
 _SCHEMA_VERSION = b"1"
 _Whole = tuple[bytes | None, bytes | None, list[Header]]

@@ -17,6 +17,10 @@ class Refused(UnslangError):
     """Trying again won't help until someone mends the cause."""
 
 
+class RegistryUnavailable(Interrupted):
+    """The Schema Registry gave no answer. That is no fault of any message, so the worker waits."""
+
+
 class MissingTopics(Interrupted):
     """Worth waiting for only as long as they may be being created."""
 

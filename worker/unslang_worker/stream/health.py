@@ -15,6 +15,7 @@ class Health:
         self.stall_timeout = stall_timeout
         self.has_dictionary = False
         self.kafka_up = False
+        self.waits_for_registry = False
         self.stopping = False
         self._positions: dict[Place, Position | None] | None = None
         self._left_group_at: float | None = None
@@ -49,6 +50,8 @@ class Health:
             return "stopping"
         if not self.has_dictionary:
             return "waiting for the dictionary from Redis"
+        if self.waits_for_registry:
+            return "waiting for the Schema Registry"
         if not self.kafka_up:
             return "waiting for Kafka and the input topic"
         if self.positions is None:

@@ -21,7 +21,8 @@ from unslang_worker.stream.breaker import Breaker
 from unslang_worker.stream.client import Client, Message, Place, Position, Topics, positions_after
 from unslang_worker.stream.cluster import SILENCE_SECONDS, Cluster, patiently
 from unslang_worker.stream.continuity import Continuity
-from unslang_worker.stream.errors import Interrupted, MissingTopics, Refused
+from unslang_worker.stream.errors import Interrupted, MissingTopics, Refused, RegistryUnavailable
+from unslang_worker.stream.formats import Formats
 from unslang_worker.stream.garbage import GarbageCollector
 from unslang_worker.stream.group import begin_at_the_end, drop_stale_membership
 from unslang_worker.stream.health import Health
@@ -63,6 +64,7 @@ class Loop:
         self._settings, self._pipeline, self._metrics, self._health = settings, pipeline, metrics, health
         self._live, self._feeder = live, feeder
         self._backend = choose_backend(settings)
+        self._formats = Formats(settings, pipeline.settings)
         self._breakers: dict[str, Breaker] = {}
         self._inputs: list[str] = []
         """The topics of the last client."""
@@ -82,11 +84,16 @@ class Loop:
             if not self._goes_on():
                 return
         self._health.has_dictionary = True
+        self._wait_for_registry()
         while connected := self._wait_for_kafka():
             cluster, topics = connected
             try:
                 with closing(cluster):
                     self._run_client(cluster, topics)
+            except RegistryUnavailable as error:
+                # Outside the group, where it holds up no rebalance, nor a worker that has the schema.
+                self._note_registry_failure(error)
+                self._wait_for_registry()
             except Interrupted as error:
                 self._count_failure(error)
                 log.warning("%s; reconnecting", error)
@@ -105,6 +112,21 @@ class Loop:
         self._last_failure = time.monotonic()
         if self._failures >= MAX_FAILURES:
             raise Refused(f"{error} (it failed {MAX_FAILURES} times; nothing was lost)") from None
+
+    def _wait_for_registry(self) -> None:
+        while self._goes_on():
+            try:
+                self._formats.start()
+                self._health.waits_for_registry = False
+                return
+            except RegistryUnavailable as error:
+                self._note_registry_failure(error)
+
+    def _note_registry_failure(self, error: RegistryUnavailable) -> None:
+        self._health.waits_for_registry = True
+        self._metrics.registry_failures.inc()
+        log.warning("%s; waiting", error)
+        self.stopping.wait(1)
 
     def _wait_for_kafka(self) -> tuple[Cluster, Topics] | None:
         """Waits for a broker without end, but for a topic only as long as it may be being created."""
@@ -164,7 +186,7 @@ class Loop:
             settings.dead_letter_topic, topics.outputs[settings.dead_letter_topic]
         ):
             raise Refused(problem)
-        router = Router(settings, topics, self._pipeline)
+        router = Router(settings, topics, self._pipeline, self._formats)
         self._continuity.begin(topics.inputs)
         self._pace.was_throttled = False
         client = self._backend.client(settings, topics, self._continuity.on_jump, self._on_throttle)

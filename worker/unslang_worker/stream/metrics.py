@@ -67,6 +67,8 @@ STREAM = {
         "counter", "Times that a failure made the worker start a new client"
     ),
     "token_failures_total": Declaration("counter", "Attempts to get a token for Kafka's login that failed"),
+    "registry_waiting": Declaration("gauge", "1 while the worker waits for the Schema Registry"),
+    "registry_failures_total": Declaration("counter", "Questions that the Schema Registry left unanswered"),
     "ready": Declaration("gauge", "1 while /readyz says ok"),
     "build_info": Declaration("gauge", "Always 1", ("version", "delivery", "client")),
 }
@@ -126,6 +128,7 @@ class Metrics:
         self.reconnects: Counter = self._make("kafka_reconnects_total")
         self.throttled: Counter = self._make("kafka_throttled_seconds_total")
         self.token_failures: Counter = self._make("token_failures_total")
+        self.registry_failures: Counter = self._make("registry_failures_total")
         self.rewinds: Counter = self._make("input_rewinds_total")
         for cause in ("truncated", "recreated"):
             self.rewinds.labels(cause)
@@ -141,6 +144,7 @@ class Metrics:
         self._lagging: set[Place] = set()
         self._make("assigned_partitions").set_function(lambda: len(health.positions or ()))
         self._make("kafka_up").set_function(lambda: health.kafka_up)
+        self._make("registry_waiting").set_function(lambda: health.waits_for_registry)
         self._make("ready").set_function(lambda: health.why_not_ready() is None)
         self._make("build_info").labels(version("unslang"), settings.delivery, settings.kafka_client).set(1)
 

@@ -20,6 +20,8 @@ from unslang_worker.stream.dead_letters import (
     Letter,
     write_letter,
 )
+from unslang_worker.stream.formats import Formats
+from unslang_worker.stream.registry.framing import ID_HEADER
 from unslang_worker.stream.settings import StreamSettings
 
 log = logging.getLogger(__name__)
@@ -35,32 +37,35 @@ class Routed(Struct):
 
 
 class Router:
-    def __init__(self, settings: StreamSettings, topics: Topics, pipeline: Pipeline) -> None:
-        self._settings, self._pipeline = settings, pipeline
+    def __init__(
+        self, settings: StreamSettings, topics: Topics, pipeline: Pipeline, formats: Formats
+    ) -> None:
+        self._settings, self._pipeline, self._formats = settings, pipeline, formats
         self._output, self._dead = (topics.outputs[name] for name in settings.outputs)
         if self._output.compacted:
             log.info("%s is compacted, so a post without a key is a dead letter", settings.output_topic)
         latest = Message(max(topics.inputs, key=len), 1 << 31, 1 << 63, 1 << 63, None, None, [])
-        self._room = self._output.max_bytes - size_of(None, None, self._sources([latest])[0])
+        self._room = self._output.max_bytes - size_of(None, None, self._record_sources([latest])[0])
 
     def route(self, messages: Sequence[Message]) -> Routed:
         unreadable = "a header's name is not UTF-8; the letter has the key and the value alone"
         letters = [
             Letter(message, BAD_HEADERS, unreadable) for message in messages if message.headers is None
         ]
+        letters += self._formats.decode(_without(messages, letters))
         messages = _without(messages, letters)
         try:
-            batch = self._process(messages)
+            batch, unfit = self._process(messages)
         except Exception:
             # A bug that one post sets off must not block its partition through every restart.
             letters += filter(None, map(self._try_alone, messages))
             messages = _without(messages, letters)
-            batch = self._process(messages)
-        if unfit := self._unfit_for_output(messages, batch):
+            batch, unfit = self._process(messages)
+        if unfit := unfit + self._unfit_for_output(messages, batch):
             # Rare, so the rest is simply done again: a page of posts then goes out whole or not at all.
             letters += unfit
             messages = _without(messages, unfit)
-            batch = self._process(messages)
+            batch = self._process(messages)[0]
         letters += [Letter(messages[each.index], each.reason, each.detail) for each in batch.rejections]
         letters.sort(key=lambda letter: letter.message.offset)
         outgoing = {}
@@ -72,25 +77,21 @@ class Router:
                 for part in write_letter(letter, source, self._dead)
             ]
         if batch.records:
-            origins = [messages[index] for index in batch.origins]
+            origins = [messages[index] for index in batch.record_origins]
             count = self._output.partitions
             outgoing[self._settings.output_topic] = [
                 (
                     m.partition % count if m.key is None else None,
                     m.key,
                     record,
-                    m.headers + own if m.headers else own,
+                    _carried(m.headers) + own if m.headers else own,
                 )
-                for m, record, own in zip(origins, batch.records, self._sources(origins), strict=True)
+                for m, record, own in zip(origins, batch.records, self._record_sources(origins), strict=True)
             ]
         return Routed(outgoing, messages, batch, letters)
 
-    def _process(self, messages: Sequence[Message]) -> Batch:
-        def place(index: int) -> str:
-            message = messages[index]
-            return f"{message.topic}:{message.partition}:{message.offset}"
-
-        return self._pipeline.process([message.value for message in messages], place)
+    def _process(self, messages: Sequence[Message]) -> tuple[Batch, list[Letter]]:
+        return self._formats.process(self._pipeline, messages)
 
     def _try_alone(self, message: Message) -> Letter | None:
         try:
@@ -103,6 +104,9 @@ class Router:
                 message, INTERNAL_ERROR, f"it raised {type(error).__name__}, which is a bug in unslang"
             )
         return None
+
+    def _record_sources(self, messages: Sequence[Message]) -> list[list[Header]]:
+        return self._sources(messages) if self._settings.source_headers else [[]] * len(messages)
 
     def _sources(self, messages: Sequence[Message]) -> list[list[Header]]:
         """The headers that say where each message came from. Most are shared, so each is made once."""
@@ -123,7 +127,9 @@ class Router:
                 f"give each post a key, or set cleanup.policy of {output} to delete"
             )
             # Not a message that gives no record, such as a keep-alive.
-            keyless = [messages[index] for index in sorted(set(batch.origins)) if messages[index].key is None]
+            keyless = [
+                messages[index] for index in sorted(set(batch.record_origins)) if messages[index].key is None
+            ]
             letters += [Letter(message, NO_KEY, detail) for message in _without(keyless, letters)]
         return letters
 
@@ -136,10 +142,12 @@ class Router:
             return []
         sizes = {
             index: size
-            for index, record in zip(batch.origins, batch.records, strict=True)
+            for index, record in zip(batch.record_origins, batch.records, strict=True)
             if (size := len(record or b"") + _envelope(messages[index])) > self._room
         }
-        advice = f"raise max.message.bytes of {self._settings.output_topic}, or set --no-keep-post"
+        advice = (
+            f"raise max.message.bytes of {self._settings.output_topic}, or set --no-keep-post or --fields"
+        )
         return [
             Letter(
                 messages[i],
@@ -148,6 +156,11 @@ class Router:
             )
             for i, size in sizes.items()
         ]
+
+
+def _carried(headers: list[Header]) -> list[Header]:
+    """Without the name of the input's schema, by which a consumer would try to read the record."""
+    return [header for header in headers if header[0] != ID_HEADER]
 
 
 def _envelope(message: Message) -> int:

@@ -26,6 +26,8 @@ class StreamSettings:
     )
     start_at: Literal["earliest", "latest"] = setting("earliest", "where a new consumer group begins")
     output_topic: str = setting("posts.normalized", "the topic of records")
+    output_format: Literal["json", "avro"] = setting("json", "avro needs a Schema Registry")
+    source_headers: bool = setting(True, "say in each record's headers where its input was")
     dead_letter_topic: str = setting("posts.dead-letter", "the topic of messages that can't be used")
     group_id: str = setting("unslang", "the consumer group that workers share")
     delivery: Literal["at-least-once", "exactly-once"] = setting(
@@ -73,6 +75,14 @@ class StreamSettings:
     kafka_properties: tuple[str, ...] = setting(
         (), "NAME=VALUE, a further property for the Kafka client", secret=True, flag="--kafka-property"
     )
+    schema_registry_url: tuple[str, ...] = setting(
+        (), "read Avro, Protobuf and JSON Schema by this Schema Registry; needs the extra registry"
+    )
+    schema_registry_username: str | None = setting(None, "its user, or its API key")
+    schema_registry_password: str | None = setting(None, "its password, or the key's secret", secret=True)
+    schema_registry_ca_file: str | None = setting(None, "the certificate authority to trust for it")
+    schema_registry_cert_file: str | None = setting(None, "a client certificate for it")
+    schema_registry_key_file: str | None = setting(None, "that certificate's private key")
     metrics_host: str = setting("127.0.0.1", "where /metrics, /healthz and /readyz listen")
     metrics_port: int | None = setting(
         None, f"their port; 0 takes any free one (default: {DEFAULT_METRICS_PORT} if that is free)"
@@ -93,6 +103,7 @@ class StreamSettings:
             raise OptionError("the setting group_id can't be empty")
         self._check_numbers()
         self._check_login()
+        self._check_registry()
         refuse_unsafe(self.client_properties)
         if self.kafka_key_file and not self.kafka_cert_file:
             raise OptionError("the setting kafka_key_file needs kafka_cert_file")
@@ -140,6 +151,16 @@ class StreamSettings:
         for name, value in self.oauth_extensions.items():
             if name == "auth" or not re.fullmatch(r"[A-Za-z]+=[ -~]+", f"{name}={value}"):  # By RFC 7628.
                 raise OptionError(f"kafka_oauth_extensions can't take {name}: write LETTERS=TEXT, in ASCII")
+
+    def _check_registry(self) -> None:
+        for url in self.schema_registry_url:
+            _check_url("schema_registry_url", url)
+        if self.output_format == "avro" and not self.schema_registry_url:
+            raise OptionError("the output_format avro needs schema_registry_url")
+        if bool(self.schema_registry_username) != bool(self.schema_registry_password):
+            raise OptionError("set both schema_registry_username and schema_registry_password, or neither")
+        if self.schema_registry_key_file and not self.schema_registry_cert_file:
+            raise OptionError("the setting schema_registry_key_file needs schema_registry_cert_file")
 
     def _check_numbers(self) -> None:
         for name, least, most in (

@@ -4,6 +4,7 @@ import json
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack
 from copy import copy
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -11,6 +12,7 @@ from msgspec import Raw, Struct
 
 from unslang import Explanation
 from unslang_worker.pipeline.messages import check_objects
+from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.pipeline.posts import UnusableMessage
 from unslang_worker.pipeline.records import Record, encode_record
 from unslang_worker.review.service import ReviewService
@@ -78,15 +80,20 @@ async def _posts_in_turn(request: Request) -> AsyncIterator[list[bytes]]:
 
 
 @router.post("/normalize", **documented(Records, Posts))
-async def normalize(messages: Annotated[list[bytes], Depends(_posts_in_turn)], service: Service) -> Response:
-    """Normalize posts with the dictionary as it is now. One unusable post refuses the whole request."""
+async def normalize(
+    messages: Annotated[list[bytes], Depends(_posts_in_turn)], service: Service, fields: str = ""
+) -> Response:
+    """Normalize posts with the dictionary as it is now. One unusable post refuses the whole request.
+
+    `fields`, such as `id,normalized`, takes the place of the setting of that name.
+    """
     size = sum(map(len, messages))
     if size <= _QUICK_BYTES:
-        return Response(b"".join(_answer(service, messages)), media_type="application/json")
+        return Response(b"".join(_answer(service, messages, fields)), media_type="application/json")
     if size <= _WHOLE_ANSWER_BYTES:
-        answer = await in_turn(lambda: b"".join(_answer(service, messages)))
+        answer = await in_turn(lambda: b"".join(_answer(service, messages, fields)))
         return Response(answer, media_type="application/json")
-    return PartByPart(await in_turn(lambda: _answer(service, messages)))
+    return PartByPart(await in_turn(lambda: _answer(service, messages, fields)))
 
 
 @router.post("/explain", **documented(Explanation, Text))
@@ -98,10 +105,12 @@ async def explain(body: Annotated[Text, json_body(Text)], service: Service) -> R
     return await in_turn(lambda: reply(service.normalizer(held).explain(body.text, body.lang)))
 
 
-def _answer(service: ReviewService, messages: list[bytes]) -> Iterator[bytes]:
+def _answer(service: ReviewService, messages: list[bytes], fields: str) -> Iterator[bytes]:
     """Refuses unusable posts at once, and normalizes as the answer's parts are asked for."""
     # A copy keeps its dictionary to the end, whatever is decided meanwhile.
     pipeline = copy(service.pipeline())
+    if fields:
+        pipeline = Pipeline(replace(pipeline.settings, fields=tuple(fields.split(","))), pipeline.normalizer)
     batch = pipeline.read(messages, lambda index: str(index + 1), MAX_POSTS + 1)
     if batch.rejections:
         first = batch.rejections[0]
