@@ -2,7 +2,7 @@ FROM python:3.11.14-slim-bookworm AS base
 ENV PATH=/opt/unslang/bin:$PATH PYTHONUNBUFFERED=1
 
 FROM base AS build
-# Extras of the distribution, such as librdkafka.
+# Extras of the distribution, such as librdkafka,registry,msk.
 ARG EXTRAS=""
 COPY . /src
 RUN python -m venv /opt/unslang \

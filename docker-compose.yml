@@ -14,7 +14,9 @@ x-service: &service
 
 x-unslang: &unslang
   <<: *service
-  build: .
+  build:
+    context: .
+    args: {EXTRAS: "${EXTRAS:-}"}
   init: true
   read_only: true
   tmpfs: [/tmp]
@@ -77,7 +79,9 @@ services:
     <<: *unslang
     restart: "no"
     entrypoint: [python, /opt/compose/topics.py, "${PARTITIONS:-12}"]
-    environment: *kafka-address
+    environment:
+      <<: *kafka-address
+      UNSLANG_INPUT_TOPIC: "${UNSLANG_INPUT_TOPIC:-}"
     volumes: ["./deploy/compose:/opt/compose:ro"]
     depends_on:
       kafka: {condition: service_healthy}
@@ -106,8 +110,18 @@ services:
     environment:
       <<: *settings
       UNSLANG_DELIVERY: ${UNSLANG_DELIVERY:-at-least-once}
+      UNSLANG_INPUT_TOPIC: "${UNSLANG_INPUT_TOPIC:-}"
+      UNSLANG_INPUT_PATTERN: "${UNSLANG_INPUT_PATTERN:-}"
+      UNSLANG_START_AT: ${UNSLANG_START_AT:-earliest}
+      UNSLANG_FIELDS: "${UNSLANG_FIELDS:-}"
+      UNSLANG_ENRICH: "${UNSLANG_ENRICH:-false}"
+      UNSLANG_SOURCE_HEADERS: "${UNSLANG_SOURCE_HEADERS:-true}"
+      UNSLANG_SCHEMA_REGISTRY_URL: "${UNSLANG_SCHEMA_REGISTRY_URL:-}"
+      UNSLANG_OUTPUT_FORMAT: ${UNSLANG_OUTPUT_FORMAT:-json}
       UNSLANG_METRICS_PORT: "9108"
       UNSLANG_WAIT_FOR_DICTIONARY: "true"
+    # Any other setting of the workers', such as a login, which must not stand in this file.
+    env_file: [{path: worker.env, required: false}]
     volumes: ["credentials:/etc/unslang/credentials:ro"]
     stop_grace_period: 15s
     depends_on:

@@ -1,11 +1,12 @@
-"""Creates the three topics with the number of partitions given, and leaves any that exist as they are."""
+"""Creates the usual topics and any further inputs, with the number of partitions given, unless they exist."""
 
 import os
 import sys
 
 from kafka import KafkaAdminClient
 
-TOPICS = ("posts.raw", "posts.normalized", "posts.dead-letter")
+INPUTS = os.environ.get("UNSLANG_INPUT_TOPIC", "").replace(",", " ").split()
+TOPICS = sorted({"posts.raw", "posts.normalized", "posts.dead-letter", *INPUTS})
 
 
 def main(partitions: int) -> None:
@@ -14,7 +15,7 @@ def main(partitions: int) -> None:
             admin.create_topics(
                 {name: {"num_partitions": partitions} for name in missing}, wait_for_metadata=True
             )
-        for topic in admin.describe_topics(list(TOPICS)):
+        for topic in admin.describe_topics(TOPICS):
             print(f"{topic['name']}: {len(topic['partitions'])} partitions")
 
 

@@ -134,7 +134,7 @@ def stream() -> Panels:
     yield graph(
         "Lag by partition",
         "The ten furthest behind. One far above the rest has a hot key or a slow worker.",
-        {"{{partition}}": f"topk(10, max by (partition) (unslang_consumer_lag{{{JOB}}}))"},
+        {"{{topic}} {{partition}}": f"topk(10, max by (topic, partition) (unslang_consumer_lag{{{JOB}}}))"},
         "short",
     )
     latencies = {f"p{percent}": quantile(percent / 100, "latency_seconds") for percent in (50, 95, 99)}
@@ -161,7 +161,19 @@ def stream() -> Panels:
         "input {{cause}}": rate("input_rewinds_total", by="cause"),
     }
     yield graph(
-        "Trouble with Kafka", "Each second. The workers' logs have the details.", trouble, "short", 24
+        "Trouble with Kafka", "Each second. The workers' logs have the details.", trouble, "short", 12
+    )
+    others = {
+        "workers that wait for the registry": f"sum(unslang_registry_waiting{{{JOB}}})",
+        "registry failures a second": rate("registry_failures_total"),
+        "token failures a second": rate("token_failures_total"),
+    }
+    yield graph(
+        "Schema Registry and tokens",
+        "A worker waits for a schema that it lacks, and once its last token has expired.",
+        others,
+        "short",
+        12,
     )
 
 

@@ -15,3 +15,11 @@ configMapGenerator:
     literals:
       - UNSLANG_KAFKA_BOOTSTRAP_SERVERS=kafka.kafka.svc:9092
       - UNSLANG_REDIS_URL=redis://unslang-redis:6379/0
+      # As your cluster needs; docs/managed-kafka.md has the logins. Secrets go in the Secret unslang-logins.
+      # - UNSLANG_INPUT_TOPIC=tweets,toots
+      # - UNSLANG_INPUT_PATTERN=posts[.].*
+      # - UNSLANG_START_AT=latest
+      # - UNSLANG_FIELDS=id,normalized
+      # - UNSLANG_SCHEMA_REGISTRY_URL=http://schema-registry.kafka.svc:8081
+      # - UNSLANG_OUTPUT_FORMAT=avro
+      # - UNSLANG_KAFKA_PROPERTIES=client.id=normalizer

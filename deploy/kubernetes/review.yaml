@@ -26,6 +26,7 @@ spec:
           args: [serve, --port, "8080"]
           envFrom:
             - configMapRef: {name: unslang}
+            - secretRef: {name: unslang-logins, optional: true}
           env:
             - name: UNSLANG_TOKEN
               valueFrom:

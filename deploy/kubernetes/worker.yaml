@@ -36,6 +36,7 @@ spec:
           args: [run]
           envFrom:
             - configMapRef: {name: unslang}
+            - secretRef: {name: unslang-logins, optional: true}
           env:
             - name: UNSLANG_INSTANCE_ID
               valueFrom:

@@ -244,3 +244,33 @@ tests:
             exp_annotations:
               summary: The dictionary may be out of date on 2 of the workers
               runbook: docs/operating.md#unslangdictionarystale
+
+  - name: a wait for the registry alerts unless it is brief
+    interval: 1m
+    input_series:
+      - {series: 'unslang_registry_waiting{job="u", instance="a"}', values: 0 1 0 0 0 1x5}
+      - {series: 'unslang_registry_waiting{job="u", instance="b"}', values: 0x10}
+    alert_rule_test:
+      - {eval_time: 1m, alertname: UnslangWaitingForRegistry}
+      - eval_time: 8m
+        alertname: UnslangWaitingForRegistry
+        exp_alerts:
+          - exp_labels: {job: u, severity: critical}
+            exp_annotations:
+              summary: The Schema Registry holds up 1 of the workers
+              runbook: docs/operating.md#unslangwaitingforregistry
+
+  - name: a source of tokens alerts when it goes on failing, and not for one failure
+    interval: 1m
+    input_series:
+      - {series: 'unslang_token_failures_total{job="u", instance="failing"}', values: 0x3 7+7x10}
+      - {series: 'unslang_token_failures_total{job="u", instance="once"}', values: 0x4 1x9}
+    alert_rule_test:
+      - {eval_time: 5m, alertname: UnslangTokenNotRenewed}
+      - eval_time: 9m
+        alertname: UnslangTokenNotRenewed
+        exp_alerts:
+          - exp_labels: {job: u, severity: warning}
+            exp_annotations:
+              summary: No new token for Kafka reaches 1 of the workers
+              runbook: docs/operating.md#unslangtokennotrenewed

@@ -137,6 +137,23 @@ groups:
           summary: The input topic was {{ $labels.cause }} under the worker {{ $labels.instance }}
           runbook: docs/operating.md#unslanginputrewound
 
+      - alert: UnslangWaitingForRegistry
+        expr: count by (job) (unslang_registry_waiting == 1)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: The Schema Registry holds up {{ $value }} of the workers
+          runbook: docs/operating.md#unslangwaitingforregistry
+
+      # Renewal begins halfway through a token's life, so this usually fires while the workers still run.
+      - alert: UnslangTokenNotRenewed
+        expr: count by (job) (increase(unslang_token_failures_total[2m]) > 0)
+        for: 3m
+        labels: {severity: warning}
+        annotations:
+          summary: No new token for Kafka reaches {{ $value }} of the workers
+          runbook: docs/operating.md#unslangtokennotrenewed
+
   - name: unslang-dictionary
     rules:
       - alert: UnslangRedisDown

@@ -1,3 +1,4 @@
+import argparse
 import os
 import re
 import secrets
@@ -12,6 +13,8 @@ import yaml
 from scripts.servers import create_topics
 from tests.deploy.containers import Machine
 from tests.deploy.files import DEPLOY, image_environment, load, need, output_of
+from unslang_worker.pipeline.text_settings import TextSettings
+from unslang_worker.settings import load as load_settings
 from unslang_worker.stream.settings import StreamSettings
 
 FOLDER = DEPLOY / "kubernetes"
@@ -46,6 +49,18 @@ def test_kustomize_gives_the_pods_their_image_and_settings():
     assert [(one["image"], one["envFrom"][0]["configMapRef"]["name"]) for one in ours] == [
         (image, settings)
     ] * 2
+
+
+def test_the_settings_that_are_offered_in_comments_work_together(monkeypatch):
+    offered = dict(re.findall(r"# - (UNSLANG_\w+)=(.*)", (FOLDER / "kustomization.yaml").read_text()))
+    monkeypatch.setattr("os.environ", SETTINGS | offered)
+    groups = [load_settings(group, argparse.Namespace()) for group in (StreamSettings, TextSettings)]
+    changed = {
+        name for group in groups for name, value in vars(group).items() if value != getattr(type(group), name)
+    }
+    assert changed == {name.removeprefix("UNSLANG_").lower() for name in offered} | {
+        "kafka_bootstrap_servers"
+    }
 
 
 def test_each_selector_finds_the_pods_of_its_own_name():

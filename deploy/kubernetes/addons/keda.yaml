@@ -6,7 +6,7 @@ metadata:
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: StatefulSet, name: unslang-worker}
   minReplicaCount: 2
-  # The input topic's partitions: any further worker would be idle.
+  # The partitions of all input topics: any further worker would be idle.
   maxReplicaCount: 12
   advanced:
     horizontalPodAutoscalerConfig:
@@ -23,6 +23,7 @@ spec:
       metadata:
         bootstrapServersFromEnv: UNSLANG_KAFKA_BOOTSTRAP_SERVERS
         consumerGroup: unslang
+        # With several topics or a pattern, drop this line: KEDA then takes all that the group reads.
         topic: posts.raw
         # For each worker: a few seconds of its work.
         lagThreshold: "50000"
