@@ -22,9 +22,9 @@ except ModuleNotFoundError:
 with atheris.instrument_imports(include=["unslang", "unslang_filters", "unslang_worker"]):
     import unslang.pretokenized  # noqa: F401  Otherwise imported late, and not instrumented.
     from unslang import Dictionary, apply_edits
+    from unslang.entries import updated
+    from unslang.entry_files import parse_entries, to_csv
     from unslang.errors import OptionError
-    from unslang_worker.dictionary.entries import updated
-    from unslang_worker.dictionary.entry_files import parse_entries, to_csv
     from unslang_worker.files.converters import make_converter
     from unslang_worker.files.formats import detect_format
     from unslang_worker.files.input_file import InputError, InputFile

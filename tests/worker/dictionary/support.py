@@ -9,7 +9,7 @@ import redis
 
 from scripts.servers import Redis
 from unslang import Decision, Result
-from unslang_worker.dictionary.entries import Entry
+from unslang.entries import Entry
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.review.decisions import open_decisions
 from unslang_worker.review.queue import QueueFilter, ReviewQueue

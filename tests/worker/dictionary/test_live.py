@@ -4,9 +4,9 @@ from dataclasses import replace as with_settings
 import pytest
 
 from tests.worker.dictionary.support import decide, eventually, own_redis, replace
+from unslang.entries import Entry
 from unslang_worker.dictionary.cache import MAX_STEP_ENTRIES
 from unslang_worker.dictionary.connection import RedisUnavailableError
-from unslang_worker.dictionary.entries import Entry
 from unslang_worker.dictionary.live import LiveDictionary
 from unslang_worker.review.decisions import open_decisions
 

@@ -6,9 +6,9 @@ import pytest
 
 from tests.worker.dictionary.support import replace
 from unslang import Decision
+from unslang.entries import Entry
 from unslang.errors import OptionError
 from unslang_worker.dictionary.database import StoreError
-from unslang_worker.dictionary.entries import Entry
 from unslang_worker.dictionary.store import ConflictError, NotFoundError, Store
 
 

@@ -14,8 +14,8 @@ from tests.worker.dictionary.support import (
     sightings,
 )
 from unslang import Decision
+from unslang.entries import Entry
 from unslang_worker.dictionary.connection import RedisUnavailableError
-from unslang_worker.dictionary.entries import Entry
 from unslang_worker.review import feeder as feeder_module
 from unslang_worker.review.examples import MAX_EXAMPLE_LENGTH, occurrences
 from unslang_worker.review.feeder import QueueFeeder

@@ -7,11 +7,11 @@ from typing import get_args
 
 from unslang import ANY_LANGUAGE
 from unslang.dictionary import Action, fold
+from unslang.entries import REPLACING, Entry, language_tag, new_entry
+from unslang.entry_files import parse_import, to_csv
 from unslang.errors import OptionError, UnslangError
 from unslang_worker.cli.outputs import refuse_other_formats, refuse_overwriting
 from unslang_worker.dictionary.connection import NoRedisError
-from unslang_worker.dictionary.entries import REPLACING, Entry, language_tag, new_entry
-from unslang_worker.dictionary.entry_files import parse_import, to_csv
 from unslang_worker.dictionary.listing import Origin
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.dictionary.store import NotFoundError

@@ -6,10 +6,10 @@ from itertools import islice
 from typing import get_args
 
 from unslang import Decision
+from unslang.entries import Entry, checked, language_tag
 from unslang.errors import OptionError
 from unslang.tags import standard_tag
 from unslang_worker.dictionary.connection import NoRedisError
-from unslang_worker.dictionary.entries import Entry, checked, language_tag
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.review import terminal

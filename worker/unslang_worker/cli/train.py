@@ -9,13 +9,13 @@ from pathlib import Path
 import msgspec
 
 from unslang.dictionary import ANY_LANGUAGE, Action, Decision
+from unslang.entry_files import read_dictionary
 from unslang.errors import OptionError
 from unslang.pack.lexicon import Form, Label
 from unslang.pack.storage import SHIPPED, load_pack, save_pack, shipped_languages
 from unslang.tags import parse_tag
 from unslang.training.recipe import Recipe, read_recipe
 from unslang_worker.cli.outputs import refuse_overwriting
-from unslang_worker.dictionary.entry_files import read_dictionary
 
 _SOURCES = {
     "corpus": "labelled posts: .norm files, or sentence pairs (raw, tab, rewritten)",

@@ -13,8 +13,8 @@ import redis
 from msgspec import Struct
 
 from unslang import Decision
+from unslang.entries import REPLACING, Revision
 from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
-from unslang_worker.dictionary.entries import REPLACING, Revision
 from unslang_worker.dictionary.settings import DictionarySettings
 
 FORMAT = 1

@@ -7,8 +7,8 @@ from msgspec import Struct, structs
 
 from unslang import ANY_LANGUAGE, Normalizer
 from unslang.dictionary import Action, fold
-from unslang_worker.dictionary.entries import Entry, Revision, decision_for
-from unslang_worker.dictionary.idle import IdleEntries
+from unslang.entries import Entry, Revision, decision_for
+from unslang.idle_entries import IdleEntries
 from unslang_worker.dictionary.store import Store
 
 Origin = Literal["all", "own", "shipped"]

@@ -8,9 +8,9 @@ from typing import Self
 from msgspec import Struct
 
 from unslang import Dictionary
+from unslang.entries import Revision, updated
 from unslang_worker.dictionary.cache import Cache, Head, Summary
 from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
-from unslang_worker.dictionary.entries import Revision, updated
 from unslang_worker.dictionary.settings import DictionarySettings
 
 log = logging.getLogger(__name__)

@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from unslang import ANY_LANGUAGE, Decision, Dictionary
 from unslang.dictionary import entry_language
+from unslang.entries import Entry, Revision, checked, checked_author, describe, updated
 from unslang.errors import UnslangError
 from unslang_worker.dictionary import history
 from unslang_worker.dictionary.columns import (
@@ -23,7 +24,6 @@ from unslang_worker.dictionary.columns import (
     to_columns,
 )
 from unslang_worker.dictionary.database import Database
-from unslang_worker.dictionary.entries import Entry, Revision, checked, checked_author, describe, updated
 from unslang_worker.dictionary.history import Change, Difference
 
 Key = tuple[str, str]

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from unslang.entries import Revision
 from unslang_worker.dictionary.cache import Cache, Summary
 from unslang_worker.dictionary.connection import RedisUnavailableError
-from unslang_worker.dictionary.entries import Revision
 from unslang_worker.dictionary.store import Store
 
 _ATTEMPTS = 50

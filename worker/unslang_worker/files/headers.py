@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from unslang_worker.spreadsheets import DELIMITERS, HEADER_SEARCH_LINES, column_key, split_line
+from unslang.spreadsheets import DELIMITERS, HEADER_SEARCH_LINES, column_key, split_line
 
 ID_COLUMNS = ("idstr", "id", "tweetid", "postid", "statusid", "commentid")
 NO_DELIMITER = "\x1f"

@@ -10,11 +10,11 @@ from typing import Any
 from msgspec import Struct
 
 from unslang import MAX_TEXT_LENGTH
+from unslang.spreadsheets import column_key
 from unslang_worker.files.chunks import Chunk, Problem
 from unslang_worker.files.headers import ID_COLUMNS, NO_DELIMITER, TopRow, top_lines, top_rows
 from unslang_worker.files.input_file import InputError
 from unslang_worker.printing import quoted_names
-from unslang_worker.spreadsheets import column_key
 
 _LANG_COLUMNS = ("lang", "language")
 _MAX_ROW_LENGTH = 5 * MAX_TEXT_LENGTH

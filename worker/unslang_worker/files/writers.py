@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from unslang import Result
+from unslang.spreadsheets import column_key, defuse_formulas
 from unslang_worker.pipeline.records import to_json
-from unslang_worker.spreadsheets import column_key, defuse_formulas
 
 ADDED_COLUMNS = ("normalized", "lang", "unknown")
 

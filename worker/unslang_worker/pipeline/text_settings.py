@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from unslang import ANY_LANGUAGE, Dictionary, Normalizer, Options
+from unslang.entries import Entry
+from unslang.entry_files import log_warnings, read_dictionary
 from unslang.errors import OptionError
-from unslang_worker.dictionary.entries import Entry
-from unslang_worker.dictionary.entry_files import log_warnings, read_dictionary
-from unslang_worker.dictionary.idle import IdleEntries
+from unslang.idle_entries import IdleEntries
 from unslang_worker.pipeline.records import FIELDS
 from unslang_worker.settings import setting
 

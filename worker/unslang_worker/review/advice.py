@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from unslang import ANY_LANGUAGE, Dictionary, Normalizer
 from unslang.dictionary import entry_language
-from unslang_worker.dictionary.entries import Entry, decision_for, describe, updated
-from unslang_worker.dictionary.idle import IdleEntries
+from unslang.entries import Entry, decision_for, describe, updated
+from unslang.idle_entries import IdleEntries
 
 _MOST_READINGS = 5
 _OFTEN_CAPITALIZED = 20

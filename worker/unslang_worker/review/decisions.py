@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from functools import partial
 
 from unslang import ANY_LANGUAGE
+from unslang.entries import Entry, Revision, decision_for
 from unslang.errors import UnslangError
 from unslang_worker.dictionary.cache import Cache
 from unslang_worker.dictionary.connection import RedisRefusalError
-from unslang_worker.dictionary.entries import Entry, Revision, decision_for
 from unslang_worker.dictionary.history import Change
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.dictionary.store import Key, Store

@@ -4,7 +4,7 @@ import re
 from hashlib import blake2b
 
 from unslang import Result
-from unslang_worker.dictionary.entries import MAX_WORD_LENGTH
+from unslang.entries import MAX_WORD_LENGTH
 from unslang_worker.review.masking import doubts_masked, entities_masked
 
 MAX_EXAMPLE_LENGTH = 280

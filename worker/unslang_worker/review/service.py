@@ -9,8 +9,8 @@ from msgspec import Struct, structs
 
 from unslang import Normalizer, Result, Suggestion
 from unslang.dictionary import entry_language
+from unslang.entries import Entry, checked, decision_for, describe, updated
 from unslang_worker.dictionary.connection import NoRedisError, RedisUnavailableError
-from unslang_worker.dictionary.entries import Entry, checked, decision_for, describe, updated
 from unslang_worker.dictionary.listing import Catalogue
 from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.pipeline.text_settings import TextSettings

@@ -9,8 +9,8 @@ import tty
 
 from unslang import Decision
 from unslang.dictionary import Action
+from unslang.entries import Entry
 from unslang.errors import OptionError
-from unslang_worker.dictionary.entries import Entry
 from unslang_worker.dictionary.history import Change
 from unslang_worker.dictionary.store import ConflictError
 from unslang_worker.printing import printable

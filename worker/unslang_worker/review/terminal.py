@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from unslang_worker.dictionary.entries import describe
+from unslang.entries import describe
 from unslang_worker.dictionary.history import Change, Difference
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.printing import printable, table

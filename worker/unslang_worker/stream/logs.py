@@ -69,4 +69,5 @@ def configure_logging(settings: StreamSettings) -> None:
     # Its warnings are retries that the worker reports in its own words.
     others = logging.WARNING if settings.log_level == "debug" else logging.CRITICAL
     logging.basicConfig(level=others, handlers=[handler], force=True)
-    logging.getLogger("unslang_worker").setLevel(level)
+    for package in ("unslang", "unslang_worker"):
+        logging.getLogger(package).setLevel(level)

@@ -8,9 +8,9 @@ from msgspec import Meta, Struct
 
 from unslang import ANY_LANGUAGE
 from unslang.dictionary import Action, fold
+from unslang.entries import MAX_WORD_LENGTH, Entry, Revision, checked, new_entry
+from unslang.entry_files import parse_import, to_csv
 from unslang.errors import OptionError
-from unslang_worker.dictionary.entries import MAX_WORD_LENGTH, Entry, Revision, checked, new_entry
-from unslang_worker.dictionary.entry_files import parse_import, to_csv
 from unslang_worker.dictionary.history import Change, Difference
 from unslang_worker.dictionary.listing import Listing, Origin
 from unslang_worker.dictionary.store import ConflictError, NotFoundError

@@ -10,8 +10,8 @@ import msgspec
 from fastapi import Depends, HTTPException, Query, Request, Response
 from msgspec import Struct
 
+from unslang.entries import MAX_WORD_LENGTH, Revision, language_tag
 from unslang.errors import OptionError
-from unslang_worker.dictionary.entries import MAX_WORD_LENGTH, Revision, language_tag
 from unslang_worker.review.service import ReviewService
 from unslang_worker.web.turns import STALL_SECONDS
 

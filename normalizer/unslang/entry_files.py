@@ -10,10 +10,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from unslang import ANY_LANGUAGE, Dictionary
+from unslang.dictionary import ANY_LANGUAGE, Dictionary
+from unslang.entries import ACTIONS, REPLACING, Entry, new_entry, updated
 from unslang.errors import OptionError
-from unslang_worker.dictionary.entries import ACTIONS, REPLACING, Entry, new_entry, updated
-from unslang_worker.spreadsheets import column_key, escape_formula, split_line, unescape_formula
+from unslang.spreadsheets import column_key, escape_formula, split_line, unescape_formula
 
 log = logging.getLogger(__name__)
 

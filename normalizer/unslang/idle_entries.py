@@ -1,8 +1,8 @@
 """Finds the entries that have no effect, so that whoever makes one is told."""
 
-from unslang import ANY_LANGUAGE, Decision, Dictionary, Normalizer
-from unslang.dictionary import entry_language, never_applies
-from unslang_worker.dictionary.entries import Entry, describe
+from unslang.dictionary import ANY_LANGUAGE, Decision, Dictionary, entry_language, never_applies
+from unslang.entries import Entry, describe
+from unslang.normalizer import Normalizer
 
 
 class IdleEntries:

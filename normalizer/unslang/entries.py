@@ -6,8 +6,7 @@ from typing import get_args
 
 from msgspec import Struct
 
-from unslang import ANY_LANGUAGE, Decision, Dictionary
-from unslang.dictionary import Action, as_written, fold
+from unslang.dictionary import ANY_LANGUAGE, Action, Decision, Dictionary, as_written, fold
 from unslang.errors import OptionError
 from unslang.tags import parse_tag
 

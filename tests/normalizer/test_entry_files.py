@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unslang import Decision, Dictionary
+from unslang.entries import Entry, checked
+from unslang.entry_files import parse_entries, to_csv
 from unslang.errors import OptionError
-from unslang_worker.dictionary.entries import Entry, checked
-from unslang_worker.dictionary.entry_files import parse_entries, to_csv
 
 
 def meanings(text, name="own.csv", **options):
