@@ -17,6 +17,7 @@ SPEED = [
     "cores",
     "http",
     "kafka",
+    "formats",
     "train",
     "digest",
     "transliteration",
