@@ -1,16 +1,19 @@
-"""What Avro input and smaller records cost a worker, Kafka to Kafka, against JSON in and full records out.
+"""What Avro input and smaller records cost, against JSON in and full records out.
 
-The workers of a round run at once on the same real tweets, so that a change in the machine's load reaches
+In Kafka, the workers of a round run at once on the same posts, so that a change in the machine's load reaches
 them all. They have no Redis. The registry is the tests' stand-in, which is asked once for each schema.
+For some parts only: python -m benchmarks.bench_formats [files] [kafka-python] [librdkafka]
 """
 
 import json
 import signal
+import sys
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
 from benchmarks.corpora import posts, scratch
 from benchmarks.kafka_to_kafka import cpu_seconds
-from benchmarks.measuring import ROUNDS, print_table
+from benchmarks.measuring import ONE_PROCESS, ROUNDS, normalize_run, print_table
 from scripts.servers import Kafka
 from tests.worker.stream.harness import CLIENTS, Line
 from tests.worker.stream.registry.support import avro_writer
@@ -18,23 +21,25 @@ from tests.worker.stream.stand_ins import SchemaRegistry
 from unslang_worker.stream.client import size_of
 
 SMALL = {"fields": "id,normalized"}
+FULL, CHOSEN = "JSON in, full records", "`--fields id,normalized`"
 CASES = {
-    "JSON in, full records": ("json", {}),
+    FULL: ("json", {}),
     "Avro in": ("avro", {}),
     "Avro in and out": ("avro", {"output_format": "avro"}),
-    "`--fields id,normalized`": ("json", SMALL),
+    CHOSEN: ("json", SMALL),
     "That, and `--no-source-headers`": ("json", SMALL | {"source_headers": "false"}),
     "`--enrich`": ("json", {"enrich": "true"}),
 }
+WORKLOADS = {"tweets": list(CASES), "payloads": [FULL, CHOSEN]}
 
 
 def one_round(
-    broker: str, registry: str, client: str, inputs: dict[str, list[bytes]]
+    broker: str, registry: str, client: str, names: Sequence[str], inputs: dict[str, list[bytes]]
 ) -> list[tuple[float, float]]:
     """For each case, the CPU seconds and the output's bytes for a post."""
     with ExitStack() as stack:
         runs = []
-        for kind, settings in CASES.values():
+        for kind, settings in map(CASES.__getitem__, names):
             line = stack.enter_context(closing(Line(broker, scratch())))
             line.settings |= {"schema_registry_url": registry} if kind == "avro" else {}
             line.send(inputs[kind][0])
@@ -64,18 +69,42 @@ def one_round(
         return found
 
 
-def main() -> None:
-    with Kafka(scratch() / "kafka") as broker, SchemaRegistry() as registry:
-        tweets, write = posts("tweets"), avro_writer(registry, "tweets")
-        inputs = {
-            "json": [json.dumps(tweet, ensure_ascii=False).encode() for tweet in tweets],
-            "avro": [write(tweet["id"], tweet["text"]) for tweet in tweets],
-        }
-        for client in CLIENTS:
-            rounds = [one_round(broker.address, registry.url, client, inputs) for _ in range(ROUNDS)]
-            best = [min(each) for each in zip(*rounds, strict=True)]
-            rows = [
-                [name, f"{cpu * 1e6:.1f}", f"{cpu / best[0][0]:.2f}", f"{size:.0f}"]
-                for name, (cpu, size) in zip(CASES, best, strict=True)
-            ]
-            print_table([client, "CPU µs a post", "Of the first", "Bytes out, with headers"], rows)
+def compare_workers(broker: Kafka, registry: SchemaRegistry, client: str, workload: str) -> None:
+    names, messages, write = WORKLOADS[workload], posts(workload), avro_writer(registry, "tweets")
+    inputs = {
+        "json": [json.dumps(each, ensure_ascii=False).encode() for each in messages],
+        "avro": [write(each["id"], each["text"]) for each in messages],
+    }
+    rounds = [one_round(broker.address, registry.url, client, names, inputs) for _ in range(ROUNDS)]
+    best = [min(each) for each in zip(*rounds, strict=True)]
+    rows = [
+        [name, f"{cpu * 1e6:.1f}", f"{cpu / best[0][0]:.2f}", f"{size:,.0f}"]
+        for name, (cpu, size) in zip(names, best, strict=True)
+    ]
+    print_table([f"{workload}, {client}", "CPU µs a post", "Of the first", "Bytes out, with headers"], rows)
+
+
+def compare_files() -> None:
+    rows = []
+    start_up = normalize_run("one", ".jsonl")[0].cpu
+    for workload in WORKLOADS:
+        full, small = (
+            normalize_run(workload, ".jsonl", *ONE_PROCESS, *flags)[0].cpu - start_up
+            for flags in ((), ("--fields", SMALL["fields"]))
+        )
+        rows.append([workload, f"{full:.2f}", f"{small:.2f}", f"{small / full:.2f}"])
+    print_table(["`unslang normalize`, without start-up", "Full, CPU-s", CHOSEN, "Of the full"], rows)
+
+
+def main(parts: Sequence[str] = ("files", *CLIENTS)) -> None:
+    if "files" in parts:
+        compare_files()
+    if clients := [client for client in CLIENTS if client in parts]:
+        with Kafka(scratch() / "kafka") as broker, SchemaRegistry() as registry:
+            for client in clients:
+                for workload in WORKLOADS:
+                    compare_workers(broker, registry, client, workload)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ("files", *CLIENTS))

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from unslang.pack.pack import Pack
 
 _BATCH_CHARACTERS = 400_000
+_OF_WORDS_ALONE = ("lang", "languages", "packs", "threshold", "expand_acronyms", "enchant")
+"""The options that leave entities as they are. Any other that is set is taken to need them."""
 
 
 class Normalizer:
@@ -48,9 +50,12 @@ class Normalizer:
         return self._engine.normalize([text], [lang_hint])[0]
 
     def normalize_many(
-        self, texts: Iterable[str], lang_hints: Iterable[str | None] | None = None
+        self, texts: Iterable[str], lang_hints: Iterable[str | None] | None = None, *, entities: bool = True
     ) -> list[Result]:
-        """The same results as `normalize` gives one by one, several times faster."""
+        """The same results as `normalize` gives one by one, several times faster.
+
+        Without `entities` that list is empty and the rest is the same, which saves a tenth of the time.
+        """
         if isinstance(texts, str):
             raise TypeError("normalize_many takes several texts; for one, call normalize")
         texts = list(texts)
@@ -58,10 +63,15 @@ class Normalizer:
         if len(hints) != len(texts):
             raise ValueError(f"there are {len(texts)} texts but {len(hints)} hints")
         ends = list(accumulate(map(len, texts)))
+        engine = (
+            self._engine if entities or _may_edit_entities(self.options) else self._engine.without_links()
+        )
         results: list[Result] = []
         while (start := len(results)) < len(texts):
             end = bisect_right(ends, ends[start] + _BATCH_CHARACTERS, start)
-            results += self._engine.normalize(texts[start:end], hints[start:end])
+            results += engine.normalize(texts[start:end], hints[start:end])
+        for result in () if entities else results:
+            result.entities.clear()
         return results
 
     def explain(self, text: str, lang_hint: str | None = None) -> Explanation:
@@ -98,3 +108,7 @@ class Normalizer:
     def pack(self, lang: str) -> "Pack | None":
         """The pack that posts in `lang` go through."""
         return self._engine.planners[lang].pack
+
+
+def _may_edit_entities(options: Options) -> bool:
+    return any(value for name, value in vars(options).items() if name not in _OF_WORDS_ALONE)

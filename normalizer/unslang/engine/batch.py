@@ -102,6 +102,12 @@ class Engine:
         if (planner := self.planners[draft.lang]).classifier.fallbacks:
             fall_back(planner, draft)
 
+    def without_links(self) -> Self:
+        """One with the same caches, for a caller who needs no entities. Links are most of their cost."""
+        other = copy.copy(self)
+        other._scanner = self._scanner.without_links()
+        return other
+
     def _use(self, dictionary: Dictionary) -> None:
         """Start with empty caches."""
         self._version = dictionary.version

@@ -3,7 +3,9 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
+from unslang import Normalizer, Options
 from unslang.errors import OptionError
 from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.pipeline.records import FIELDS
@@ -100,3 +102,39 @@ def test_nested_replies_stay_where_they_are(process):
 
 def test_a_bare_text_is_enriched_as_an_object(process):
     assert json.loads(process(b"u r gr8", enrich=True, plain_text=True).records[0]) == GREAT
+
+
+SWITCHES = [name for name, default in vars(Options()).items() if default is False]
+LINKED = [
+    "@maya u r gr8 #NotBad http://t.co/abc",
+    "(#gr8day) c u 2moro, @ppl_r_gr8: w/ #u https://example.com/u/r!",
+    "RT @a f u c k #l o l @b thx",
+    "aku tak tau @di ambil #rupa nya yg mana",
+]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"mask": ("url",)}, {"strip": ("hashtag",)}, *({name: True} for name in SWITCHES)],
+    ids=str,
+)
+def test_sparing_the_entities_changes_nothing_else(options):
+    normalizer, texts = Normalizer(Options(**options)), LINKED * 30  # Enough for the array path.
+    spared = normalizer.normalize_many(texts, entities=False)
+    full = normalizer.normalize_many(texts)
+    assert full[0].entities
+    assert spared == [replace(result, entities=[]) for result in full]
+
+
+def test_nor_does_it_in_real_tweets(normalizer, data):
+    texts = (data / "en/tweets.bench.txt").read_text("utf-8").split("\n")[:5000]
+    full = [replace(result, entities=[]) for result in normalizer.normalize_many(texts)]
+    assert normalizer.normalize_many(texts, entities=False) == full
+
+
+@pytest.mark.parametrize(("fields", "spared"), [((), False), (("entities",), False), (("id",), True)])
+def test_entities_are_spared_only_when_unwritten_and_no_queue_needs_them(normalizer, fields, spared):
+    pipeline = Pipeline(TextSettings(fields=fields), normalizer)
+    assert pipeline.process([POST], str).results[0].entities
+    pipeline.spare_unwritten_fields()
+    assert (pipeline.process([POST], str).results[0].entities == []) == spared

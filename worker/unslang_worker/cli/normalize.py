@@ -65,6 +65,8 @@ def run(args: argparse.Namespace) -> int:
     with ExitStack() as stack:
         pipeline = Pipeline(settings)
         observe = _connect(args, pipeline, stack) if args.live_dictionary or args.feed_queue else None
+        if not observe:
+            pipeline.spare_unwritten_fields()
         input_file = stack.enter_context(open_input(args))
         format = input_format(args, input_file, settings)
         if observe and format == "norm":

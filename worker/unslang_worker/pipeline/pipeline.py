@@ -92,6 +92,12 @@ class Pipeline:
         self._choice = Choice(chosen, self._files.files) if chosen else None
         self._enricher = Enricher(chosen) if settings.enrich else None
         self._live: Dictionary | None = None
+        self._finds_entities = True
+
+    def spare_unwritten_fields(self) -> None:
+        """Call this unless results go to the review queue too, which masks its examples by their entities."""
+        chosen = self.settings.chosen_fields
+        self._finds_entities = not chosen or "entities" in chosen
 
     def use(self, live: Dictionary) -> None:
         """From the next batch on, apply these decisions as well as those of the settings' files."""
@@ -163,7 +169,9 @@ class Pipeline:
             end = bisect_right(ends, ends[start] + _PART_SIZE) - 1
             own = items[start:end]
             posts = [item for item in own if type(item) is Post]
-            results = self.normalizer.normalize_many([p.text for p in posts], [p.lang for p in posts])
+            results = self.normalizer.normalize_many(
+                [p.text for p in posts], [p.lang for p in posts], entities=self._finds_entities
+            )
             for post, result in zip(posts, results, strict=True):
                 if post.as_typed and "&" in post.text:
                     _keep_typed_escapes(result)

@@ -81,6 +81,8 @@ def _run(
         metrics.registry.register(RedisMetrics(live.status, feeder.status))
     elif dictionary.wait_for_dictionary:
         raise OptionError("the setting wait_for_dictionary needs redis_url")
+    else:
+        pipeline.spare_unwritten_fields()
     loop = Loop(settings, pipeline, metrics, health, live, feeder)
     port = serve(health, metrics.registry, settings.metrics_host, settings.metrics_port)
     facts = {"brokers": settings.brokers, "group": settings.group_id, "delivery": settings.delivery}

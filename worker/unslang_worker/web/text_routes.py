@@ -111,6 +111,7 @@ def _answer(service: ReviewService, messages: list[bytes], fields: str) -> Itera
     pipeline = copy(service.pipeline())
     if fields:
         pipeline = Pipeline(replace(pipeline.settings, fields=tuple(fields.split(","))), pipeline.normalizer)
+    pipeline.spare_unwritten_fields()
     batch = pipeline.read(messages, lambda index: str(index + 1), MAX_POSTS + 1)
     if batch.rejections:
         first = batch.rejections[0]

@@ -4,8 +4,10 @@ Those are plain words and links, perhaps with punctuation around them. Nothing i
 that `cat` is seen, the plain path says that it needs nothing, and later `Cat,` and `(cat)` are passed over.
 """
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +41,13 @@ class Scanner:
     def __init__(self, cache: EvidenceCache) -> None:
         self._cache = cache
         self._idle: list[KnownWords] = []
+        self._plans_links = True
+
+    def without_links(self) -> Self:
+        """One with the same tables that may pass over mentions, hashtags and URLs."""
+        other = copy.copy(self)
+        other._plans_links = False
+        return other
 
     @contextmanager
     def scan(self, texts: Sequence[str]) -> Iterator[Scan]:
@@ -50,13 +59,15 @@ class Scanner:
             known = self._idle.pop()
         except IndexError:
             known = KnownWords()
-        yield ArrayScan(texts, self._cache, known)
+        yield ArrayScan(texts, self._cache, known, self._plans_links)
         self._idle.append(known)
 
 
 class ArrayScan(Scan):
-    def __init__(self, texts: Sequence[str], cache: EvidenceCache, known: KnownWords) -> None:
-        self._texts, self._known = texts, known
+    def __init__(
+        self, texts: Sequence[str], cache: EvidenceCache, known: KnownWords, plans_links: bool
+    ) -> None:
+        self._texts, self._known, self._plans_links = texts, known, plans_links
         self._chunks = chunks = ChunkArrays(texts)
         self._buckets, self._is_word = known.find(chunks.word_keys(), cache)
         self._links = chunks.links()
@@ -78,6 +89,8 @@ class ArrayScan(Scan):
         chosen[places] = True
         chosen = chosen.repeat(np.diff(chunks.bounds))
         wanted = chosen & (~self._is_word | self._may_have_steps(roles, chosen & self._is_word))
+        for _, links in () if self._plans_links else self._links:
+            wanted[links] = False
         plans, unplanned = np.empty(len(wanted), object), wanted.copy()
         for kind, all_links in self._links:
             links = all_links[wanted[all_links]]
