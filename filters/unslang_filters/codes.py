@@ -66,7 +66,7 @@ CODE_FROM_LETTER = (
     f"|[a-zA-Z]:\\\\(?:\\\\?{_SEGMENT})++"
     f"|[ru]/\\w{{3,}}+"  # Reddit's forums and users
     f"|[a-zA-Z]{{1,12}}+[0-9]++(?:\\.[0-9]++)++[a-z]?{WORD_ENDS}"
-    f"|[a-zA-Z]{{1,40}}+\\(\\)|[a-zA-Z](?:\\+\\+?|#)(?![{ALNUM}+#])"
+    f"|[a-zA-Z](?:\\+\\+?|#)(?![{ALNUM}+#])"
     # Censored and stylized words, whose pieces would pass for short forms: f**k, b!tch, Ke$ha.
     f"|(?:[a-zA-Z]{{1,12}}+(?:\\*{{1,12}}+[a-z]|\\$(?![0-9])|@s{WORD_ENDS})|[a-zA-Z]{{1,4}}+\\*[*A-Z]"
     f"|(?![rRmM][tT]|[cC][cC]|w@){_CONSONANT}{{1,2}}+"
@@ -78,7 +78,7 @@ CODE_FROM_SYMBOL = (
     "</?[a-zA-Z][\\w-]{0,40}+/?>|\\{\\{?[a-zA-Z_][\\w.]{0,40}+\\}\\}?|\\([a-zA-Z]\\)"
     f"|(?<![{ALNUM}])(?:`[^`@#{SPACE}]{{1,80}}+`|__[a-z]{{1,40}}+__"
     f"|(?:~|\\.\\.?)/{_SEGMENT}(?:/{_SEGMENT})*+|/[\\w.-]{{1,64}}+(?:/{_SEGMENT})++)"
-    f"|{CHUNK_STARTS}(?:--[a-z]{{2,}}+(?:-[a-z]++)*+|/(?:s|j|srs){WORD_ENDS})"
+    f"|{CHUNK_STARTS}--[a-z]{{2,}}+(?:-[a-z]++)*+"
     f"|\\$[{LATIN}][{ALNUM}_$]*+(?:\\.[a-z]{{2,3}}+{WORD_ENDS})?+"
     # An escape that was escaped twice, or that stands for no character.
     "|&(?:amp|lt|gt|quot|nbsp|#[0-9]{1,8}+|#[xX][0-9a-fA-F]{1,8}+);"

@@ -6,7 +6,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from unslang_filters.lettering import scan_lettered
+from unslang_filters.mojibake import garbled, may_be_garbled
 from unslang_filters.scanner import scan
+from unslang_filters.substitutions import Substitution, scan_substituted
 from unslang_filters.tokens import Token
 
 # The semicolon is required: `html.unescape` alone would turn `&region=eu` into `®ion=eu`.
@@ -29,7 +32,7 @@ def _url_mask(text: str) -> bytearray:
     return mask
 
 
-def _escapes(text: str) -> Iterator[tuple[int, int, str]]:
+def _escapes(text: str) -> Iterator[Substitution]:
     """Yields each escape's span and character, but for those that would cut a URL short (`?a=1&copy;b=2`)."""
     in_url = None
     may_hold_url = "/" in text or "?" in text
@@ -46,23 +49,11 @@ def _escapes(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def scan_escaped(text: str) -> list[Token]:
-    """Scans the text as a reader would see it, and reports offsets into the text as given."""
-    pieces = []
-    offsets: list[int] = []
-    tokens: list[Token] = []
-    done = 0
-    for start, end, meaning in _escapes(text):
-        pieces += [text[done:start], meaning]
-        offsets += range(done, start + 1)
-        if meaning.isspace():
-            tokens.append(("space", start, end, meaning))
-        done = end
-    pieces.append(text[done:])
-    offsets += range(done, len(text) + 1)
-    has_spaces = bool(tokens)
-    for kind, start, end, clean in scan("".join(pieces)):
-        start, end = offsets[start], offsets[end]
-        tokens.append((kind, start, end, text[start:end] if kind == "url" else clean))
-    if has_spaces:
-        tokens.sort(key=lambda token: token[1])
-    return tokens
+    """Undoes HTML escapes, then mojibake, then lettering: a text gets them in the reverse order."""
+    return scan_substituted(text, _escapes(text), scan_garbled)
+
+
+def scan_garbled(text: str) -> list[Token]:
+    return (
+        scan_substituted(text, garbled(text), scan_lettered) if may_be_garbled(text) else scan_lettered(text)
+    )

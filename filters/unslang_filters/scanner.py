@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from unslang_filters import characters, codes, entities
+from unslang_filters import characters, codes, entities, markup
 from unslang_filters.shapes import ALNUM, APOSTROPHE, ELLIPSIS, PICTOGRAPH, SPACE, shape_of
 from unslang_filters.tokens import Token
 
@@ -12,12 +12,15 @@ _RULES = (
     ("email", entities.EMAIL),
     ("url", entities.URL),
     ("code", entities.BROKEN_URL),
+    ("emoji", markup.CUSTOM_EMOJI),
+    ("code", markup.MARKUP),
     ("emoji", characters.EMOJI),
     ("emoticon", characters.EMOTICON),
     ("mention", entities.MENTION),
     ("hashtag", entities.HASHTAG),
     ("cashtag", entities.CASHTAG),
     ("abbreviation", codes.ABBREVIATION),
+    ("code", markup.EXPRESSION),
     ("code", codes.CODE_FROM_LETTER),
     ("date", codes.DATE),
     ("unit", codes.UNIT),
@@ -35,7 +38,10 @@ _SHORTCUTS = (
         f"(?<![A-Z]\\.)(?![xX][dDP()]|[a-zA-Z]{{1,2}}!)[a-zA-Z]++(?:['{APOSTROPHE}][a-z]++)?+"
         f'(?=[,!?"){ELLIPSIS}{PICTOGRAPH}{SPACE}]|\\.\\.|\\.?\\Z)',
     ),
-    ("special", f'(?![.]{{1,2}}/|\\._|[",]\'?[a-zST])(?=[.,!?"{ELLIPSIS}]){characters.PUNCTUATION}'),
+    (
+        "special",
+        f'(?![.]{{1,2}}/|![a-zA-Z]|\\._|[",]\'?[a-zST])(?=[.,!?"{ELLIPSIS}]){characters.PUNCTUATION}',
+    ),
 )
 
 _has_digit = re.compile("[0-9]").search

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from unslang_filters.common import CLOSERS, COMMON_ENTITIES, LONE_CLOSER, SHORTEST_MARKED_WORD, WORD
-from unslang_filters.escapes import scan_escaped
+from unslang_filters.escapes import scan_escaped, scan_garbled
 from unslang_filters.scanner import scan
 from unslang_filters.tokens import Token
 
@@ -26,7 +26,9 @@ def tokenize(chunk: str) -> Sequence[Token]:
     core = chunk.rstrip(_CLOSERS) if chunk[-1:] != LONE_CLOSER else chunk[:-1]
     end = len(core)
     if end < SHORTEST_MARKED_WORD or not (match := _common_core(core)):
-        return scan_escaped(chunk) if "&" in chunk and ";" in chunk else scan(chunk)
+        if "&" in chunk and ";" in chunk:
+            return scan_escaped(chunk)
+        return scan(chunk) if chunk.isascii() and "\\" not in chunk else scan_garbled(chunk)
     kind = _KINDS_BY_GROUP[match.lastindex or 0]
     tail = chunk[end:]
     if not tail:

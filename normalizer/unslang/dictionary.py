@@ -63,7 +63,8 @@ def never_applies(word: str, decision: Decision) -> str | None:
     kinds = [token[0] for token in tokenize(decision.written or word)]
     if len(kinds) == 1 and kinds[0] in _NEVER_WORDS:
         return f"{_NEVER_WORDS[kinds[0]]} is never looked up"
-    if decision.action == "fallback" and not (len(kinds) == 1 and kinds[0] in WORD_KINDS):
+    is_censored = kinds == ["code"] and word[0].isalpha() and not set("*@$!#").isdisjoint(word[1:-1])
+    if decision.action == "fallback" and not (is_censored or (len(kinds) == 1 and kinds[0] in WORD_KINDS)):
         return "a fallback needs an unknown word, which a phrase, a number or a code never is"
     return None
 

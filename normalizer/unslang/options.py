@@ -24,6 +24,14 @@ class Options:
     """The least confidence at which a word is replaced; each pack has its own default."""
     expand_acronyms: bool = False
     """Spell out `idk`, `btw` and their like."""
+    keep_disguises: bool = False
+    """Leave styled, look-alike and spaced letters, stray accents, and signs for letters as they are."""
+    split_hashtags: bool = False
+    """Write a hashtag's words in its place."""
+    name_emoji: bool = False
+    """Write an emoji's name in its place."""
+    replace_surrogates: bool = False
+    """Write U+FFFD for a lone surrogate, the half of a cut-off emoji that UTF-8 can't hold."""
     mask: tuple[str, ...] = ()
     """Kinds of entity to replace by a placeholder such as `@user`."""
     strip: tuple[str, ...] = ()

@@ -9,7 +9,7 @@ WHOLE = {
     "xxx Xmas w/ w/o b/c "
     "gr8 GR8 gr888 b4 B4 2moro 2day 4ever 4u cul8r w84m l8r n00b sum1 sum1's ne1 hari2 anak2nya gr8-ish",
     "script": "Спасибо 今天天气很好 شكرا बहुत ಕನ್ನಡ తెలుగు می\N{ZERO WIDTH NON-JOINER}خواهم "
-    "h\N{CYRILLIC SMALL LETTER IE}re",
+    "h\N{CYRILLIC SMALL LETTER YA}re",
     "mention": "@u_r_gr8 @12345 @_O ＠name @josé @ana@mastodon.example @ana.b@social.example.org "
     "@ana.bsky.social @example.com",
     "hashtag": "#u #b4 #2moro #café2go #ಕನ್ನಡ #हिन्दी #a_b ＃tag",
@@ -29,7 +29,9 @@ WHOLE = {
     "code": "BA2490 xk48-22b4 A4 R2D2 COVID-19 v1.2.3 snake_case u_r "
     "report_b4.pdf src/u/main.py /usr/bin ~/u "
     "C:\\Users\\u <placeholder> {name} `u` print() --dry-run C++ r/pls (c) f**k sh*t b!tch f@ck Ke$ha "
-    "donâ€™t redis://cache/u &#xD83D;",
+    "don\N{REPLACEMENT CHARACTER}t redis://cache/u &#xD83D; "
+    "print(msg) os.path.join(u,r) arr[idx] std::msg n=5 --out=tmp ${msg} (dis)advantages (s)he /roll !bday "
+    "<#C024BE7LR|ppl> <@!1234> <!here> <t:1700000000:R> </ban:123> [b] [/URL] [quote=ppl]",
     "abbreviation": "U.S. U.S R.I.P. e.g. a.m. Ph.D. Q&A R&B AT&T",
     "special": "?!?! ... --- © & \ud83d \0",
 }

@@ -36,6 +36,7 @@ PIECES = [
         "boleh",
         "que",
     ),
+    *("sh!t", "f*cking", "𝐮", "𝐠𝐨𝐨𝐝", "b a d", "t", "didn", "`", "```", "n = 1", "â€™", "pl\u200bs", "SCUMM"),
     *(" ", " ", " ", "  ", "\n", "\xa0", "'", ",", "...", "-"),
 ]
 posts = st.one_of(
@@ -50,4 +51,7 @@ SETTINGS = [
     Options(),
     Options(threshold=0, expand_acronyms=True, mask=("mention", "emoticon", "number", "name", "term")),
     Options(strip=("url", "hashtag", "emoji", "number", "name"), strip_special=True),
+    Options(
+        split_hashtags=True, name_emoji=True, replace_surrogates=True, keep_disguises=True, strip_special=True
+    ),
 ]

@@ -13,6 +13,7 @@ from unslang.engine.choosing import choose
 from unslang.engine.chunks.cache import Meter
 from unslang.engine.chunks.evidence import WORDS_MASK, EvidenceCache
 from unslang.engine.chunks.planner import Planner
+from unslang.engine.claims import overrule
 from unslang.engine.drafts import Choice, Draft, Use
 from unslang.engine.fallbacks import fall_back
 from unslang.engine.identifying import identify
@@ -20,6 +21,7 @@ from unslang.engine.planners import Planners
 from unslang.engine.ranking import rank
 from unslang.engine.reading import read
 from unslang.engine.results import ResultBuilder
+from unslang.engine.unmasking import unmask
 from unslang.engine.vectorized.array_scan import Scanner
 from unslang.errors import OptionError, TextTooLongError
 from unslang.language import ENGLISH, LanguageIdentifier
@@ -80,7 +82,7 @@ class Engine:
         return drafts, uses
 
     def decide(self, drafts: Sequence[Draft], uses: dict[Planner, list[Use]]) -> list[Result]:
-        """Steps 5 to 7."""
+        """Steps 5 to 8."""
         choices: dict[int, list[Choice]] = defaultdict(list)
         for planner, own in uses.items():
             # 5. Score each candidate in its context.
@@ -89,7 +91,13 @@ class Engine:
             # 6. Take the best, if it is sure enough.
             for use in own:
                 choices[use.post.place].append((use, choose(planner.pack, use, planner.threshold)))
-        # 7. Count, mask and write.
+        # 7. Overrule those where a word is in disguise, or is part of some code.
+        if doubted := [draft for draft in drafts if draft.suspects or draft.searches]:
+            for draft, claims in unmask(self.planners, doubted, choices):
+                choices[draft.place] = overrule(
+                    self.planners[draft.lang], draft, choices[draft.place], claims
+                )
+        # 8. Count, mask and write.
         build, last_resort = self._results.build, self._fall_back
         return [build(draft, choices.get(draft.place, ()), self._version, last_resort) for draft in drafts]
 

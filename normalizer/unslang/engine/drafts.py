@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from unslang.casing import LOWER, NOT_A_WORD, TITLE, UPPER
 from unslang.edits import Edit, Entity
+from unslang.engine.guesses import Suspect
 from unslang.engine.words import Candidate, Word
 from unslang.pack import ngrams
 from unslang.pack.manifest import Manifest
@@ -28,6 +29,10 @@ class Draft(Struct, gc=False):
     """Words that nothing could replace, each after its start and end."""
     shape: int | None = None
     """`LOWER`, `UPPER` or `MIXED`, once a use has needed it."""
+    suspects: list[Suspect] | None = None
+    """Words that may be in disguise."""
+    searches: int = 0
+    """The bits of `Search`."""
 
 
 class Neighbour(Struct, frozen=True, gc=False):

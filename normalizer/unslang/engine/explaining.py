@@ -20,7 +20,7 @@ from unslang_filters import WORD_KINDS, tokenize
 Span = TypeVar("Span", Edit, Entity, Use)
 
 _FIRST_LAYER = ("mention", "hashtag", "url", "email", "cashtag")
-_FILTER_RULES = (*rules.OF_ENCODING, rules.MASK, rules.STRIP)
+_FILTER_RULES = (*rules.OF_ENCODING, rules.MASK, rules.STRIP, rules.HASHTAG, rules.EMOJI)
 
 
 def explain(engine: Engine, text: str, hint: str | None) -> Explanation:
@@ -65,9 +65,11 @@ def _report_tokens(classifier: Classifier, result: Result, uses: Sequence[Use]) 
             word_class = "ill-formed"
         elif entity and entity.kind in ("name", "term"):
             word_class, note = "correct-oov", f"a {entity.kind}"
+        elif entity and entity.kind == "code" and kind != "code":
+            note = "code, left alone"
         elif kind in WORD_KINDS and classifier.pack is None:
             note = f"left alone: there is no pack for {result.lang}"
-        elif kind in WORD_KINDS and lower(clean) in unknown:
+        elif lower(result.text[start:end]) in unknown or (kind in WORD_KINDS and lower(clean) in unknown):
             word_class, note = "ill-formed", "no replacement is sure enough, so it is left for review"
         elif kind in WORD_KINDS:
             status = (classifier.cased.get(clean) or classifier.classify(lower(clean))).status

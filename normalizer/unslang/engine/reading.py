@@ -5,8 +5,18 @@ from collections.abc import Iterable, Sequence
 from unslang.casing import LOWER, TITLE, shape_of
 from unslang.edits import Edit, Entity
 from unslang.engine import names
+from unslang.engine.chunks.lettering import is_in_earnest
 from unslang.engine.chunks.planner import Planner
-from unslang.engine.chunks.plans import MakeEdit, NoteEntity, ReportUnknown, TryPhrases, WeighWord
+from unslang.engine.chunks.plans import (
+    CheckLettering,
+    MakeEdit,
+    NoteEntity,
+    ReportUnknown,
+    SearchPost,
+    TryPhrases,
+    Unmask,
+    WeighWord,
+)
 from unslang.engine.chunks.scan import PlannedChunk
 from unslang.engine.drafts import Draft, Use
 from unslang.engine.words import NAME, STANDARD, TERM, Word
@@ -43,6 +53,13 @@ def read(planner: Planner, drafts: Sequence[Draft], chunks: Iterable[PlannedChun
                 key, phrase_end = found
                 word = planner.cased(draft.text[start:phrase_end]) or planner.words[key]
                 uses += _read_phrase(planner, draft, word, start, phrase_end)
+            elif type(step) is SearchPost:
+                draft.searches |= step.searches
+            elif type(step) is Unmask:
+                draft.suspects = draft.suspects or []
+                draft.suspects.append((start, end, step.disguise))
+            elif type(step) is CheckLettering and is_in_earnest(step, draft.text, start, end):
+                phrase_end = end
     return uses
 
 

@@ -1,4 +1,4 @@
-"""Step 7: builds each post's result from what the earlier steps found."""
+"""Step 8: builds each post's result from what the earlier steps found."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
@@ -6,11 +6,13 @@ from operator import attrgetter
 from unslang import rules
 from unslang.edits import Edit, Entity, Result, apply_edits
 from unslang.engine.drafts import Choice, Draft
+from unslang.engine.wording import in_words
 from unslang.engine.words import STANDARD, UNKNOWN
 from unslang.options import Options
 
 _MASKS = {"mention": "@user", "url": "http"}
 """As Twitter transformers were trained; any other kind becomes `<kind>`."""
+_OF_LETTERS = (*rules.OF_ENCODING, rules.STYLED, rules.LOOK_ALIKE)
 _start = attrgetter("start")
 
 
@@ -20,6 +22,9 @@ class ResultBuilder:
         self._languages = languages
         self._stand_ins = {kind: _MASKS.get(kind, f"<{kind}>") for kind in options.mask}
         self._stand_ins |= dict.fromkeys(options.strip, "")
+        asked = {"hashtag": options.split_hashtags, "emoji": options.name_emoji}
+        self._in_words = {kind for kind in asked if asked[kind] and kind not in self._stand_ins}
+        self._strips_marks = options.strip_special
         self._strips = bool(options.strip or options.strip_special)
 
     def build(
@@ -47,6 +52,8 @@ class ResultBuilder:
             entities.sort(key=_start)
         if self._stand_ins:
             edits += self._masks_and_strips(text, entities)
+        if self._in_words:
+            edits += in_words(draft, self._in_words, marks_stay=not self._strips_marks)
         if len(edits) > 1:
             edits = _outermost(edits)
         if self._strips:
@@ -71,7 +78,7 @@ def _outermost(edits: list[Edit]) -> list[Edit]:
         if edit.start >= kept[-1].end:
             kept.append(edit)
         elif edit.start == kept[-1].start:
-            kept[-1] = max(kept[-1], edit, key=lambda edit: (edit.end, edit.rule not in rules.OF_ENCODING))
+            kept[-1] = max(kept[-1], edit, key=lambda edit: (edit.end, edit.rule not in _OF_LETTERS))
     return kept
 
 

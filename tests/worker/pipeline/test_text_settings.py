@@ -2,6 +2,7 @@ import dataclasses
 import json
 from hashlib import sha256
 
+import msgspec
 import pytest
 
 from unslang import Decision, Dictionary, Options
@@ -23,6 +24,10 @@ def test_every_option_of_the_library_is_a_setting():
         "strip": ("emoji",),
         "strip_special": True,
         "enchant": ("en_GB",),
+        "keep_disguises": True,
+        "split_hashtags": True,
+        "name_emoji": True,
+        "replace_surrogates": True,
     }
     assert dataclasses.asdict(TextSettings(**values).options()) == values
     assert TextSettings().options() == Options()
@@ -33,7 +38,7 @@ def test_every_option_of_the_library_is_a_setting():
     [
         ("default", "@maya you are great! #win https://example.org/a 🎉"),
         ("transformer", "@user you are great! #win http 🎉"),
-        ("bare", "you are great"),
+        ("bare", "you are great win"),
     ],
 )
 def test_presets_give_what_models_expect(preset, expected):
@@ -95,3 +100,23 @@ def test_a_record_names_the_files_that_made_it(tmp_path):
         f"{file.name}@{sha256(file.read_bytes()).hexdigest()[:10]}" for file in (terms, own)
     ]
     assert "dictionary_files" not in record()
+
+
+def test_bare_keeps_a_hashtags_words_and_names_emoji_on_request():
+    bare = build_normalizer(TextSettings(preset="bare", name_emoji=True))
+    assert (
+        bare.normalize("#terrible service, #NeverAgain 🎉").normalized
+        == "terrible service Never Again party popper"
+    )
+
+
+def test_replacing_surrogates_leaves_none_in_a_record():
+    message = rb'{"id": "a\udc00", "text": "thx \ud83d\ude02 \ud83d", "path": "c:\\ud83d", "bio": "\uD83D"}'
+    [record] = Pipeline(TextSettings(replace_surrogates=True)).process([message], str).records
+    fields = msgspec.json.decode(record)  # As strict as PyArrow.
+    assert (fields["id"], fields["text"], fields["normalized"]) == (
+        "a\ufffd",
+        "thx 😂 \ufffd",
+        "thanks 😂 \ufffd",
+    )
+    assert (fields["post"]["path"], fields["post"]["bio"]) == ("c:\\ud83d", "\ufffd")

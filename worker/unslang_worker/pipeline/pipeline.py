@@ -23,6 +23,7 @@ from unslang_worker.pipeline.records import (
     encode_record,
     post_record,
 )
+from unslang_worker.pipeline.surrogates import replace_surrogates
 from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer, combine
 
 Item = Post | Deletion | None
@@ -168,6 +169,8 @@ class Pipeline:
         while start < len(items):
             end = bisect_right(ends, ends[start] + _PART_SIZE) - 1
             own = items[start:end]
+            for item in filter(None, own) if self.settings.replace_surrogates else ():
+                replace_surrogates(item)
             posts = [item for item in own if type(item) is Post]
             results = self.normalizer.normalize_many(
                 [p.text for p in posts], [p.lang for p in posts], entities=self._finds_entities

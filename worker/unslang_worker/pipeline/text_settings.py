@@ -18,13 +18,16 @@ class Preset(NamedTuple):
     mask: tuple[str, ...] = ()
     strip: tuple[str, ...] = ()
     strip_special: bool = False
+    split_hashtags: bool = False
 
 
 PRESETS = {
     "default": Preset(),
     "transformer": Preset(mask=("mention", "url")),
     "bare": Preset(
-        strip=("mention", "hashtag", "url", "email", "cashtag", "emoji", "emoticon"), strip_special=True
+        strip=("mention", "url", "email", "cashtag", "emoji", "emoticon"),
+        strip_special=True,
+        split_hashtags=True,
     ),
 }
 
@@ -44,6 +47,14 @@ class TextSettings:
     )
     threshold: float | None = setting(None, "the least confidence, 0 to 1, at which a word is replaced")
     expand_acronyms: bool = setting(False, "spell out idk, btw and their like")
+    keep_disguises: bool = setting(
+        False, "leave styled, look-alike and spaced letters, and signs for letters"
+    )
+    split_hashtags: bool = setting(False, "write a hashtag's words in its place")
+    name_emoji: bool = setting(False, "write an emoji's name in its place")
+    replace_surrogates: bool = setting(
+        False, "write U+FFFD for half an emoji, which strict JSON readers refuse"
+    )
     preset: Literal["default", "transformer", "bare"] = setting(
         "default", "transformer writes @user and http; bare leaves only words and numbers"
     )
@@ -86,13 +97,17 @@ class TextSettings:
     def options(self) -> Options:
         """The library's options. A kind that is masked or stripped by name overrules the preset."""
         preset = PRESETS[self.preset]
-        named = {*self.mask, *self.strip}
+        named = {*self.mask, *self.strip, *["emoji"] * self.name_emoji}
         return Options(
             lang=self.lang,
             languages=self.languages,
             packs=self.packs,
             threshold=self.threshold,
             expand_acronyms=self.expand_acronyms,
+            keep_disguises=self.keep_disguises,
+            split_hashtags=preset.split_hashtags or self.split_hashtags,
+            name_emoji=self.name_emoji,
+            replace_surrogates=self.replace_surrogates,
             mask=(*(kind for kind in preset.mask if kind not in named), *self.mask),
             strip=(*(kind for kind in preset.strip if kind not in named), *self.strip),
             strip_special=preset.strip_special or self.strip_special,

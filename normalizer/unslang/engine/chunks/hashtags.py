@@ -1,19 +1,15 @@
 """Splits a hashtag into its words."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from string import ascii_uppercase
 
+from unslang.engine.splitting import split_run
 from unslang.pack.lexicon import ZIPF_STEPS
 from unslang.pack.pack import Pack
 
-_ASCII_PARTS = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
+_ASCII_PARTS = re.compile("[A-Z]{2,}+[a-z]++|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _PARTS = r"\p{Lu}+(?!\p{Ll})\p{M}*|\p{Lu}?[^\p{Lu}\d_]+|\d+"
-_LONGEST_WORD = 13
-_LONGEST_RUN = 60
-_CERTAIN = 9 * ZIPF_STEPS
-"""The frequency of a word with probability 1. A word costs this less its own."""
-_LEAST_FREQUENCY = [int(zipf * ZIPF_STEPS) for zipf in (9, 7, 5.6, 4, *[2] * _LONGEST_RUN)]
-"""By length, since any two or three letters are some rare abbreviation."""
 
 
 def hashtag_words(tag: str, pack: Pack | None) -> tuple[str, ...]:
@@ -23,47 +19,38 @@ def hashtag_words(tag: str, pack: Pack | None) -> tuple[str, ...]:
 
         return tuple(regex.findall(_PARTS, tag))
     if pack and tag.isalpha() and (tag.islower() or tag.istitle() or tag.isupper()):
-        return _split_run(tag, pack)
+        return split_run(tag, pack)
     parts = _ASCII_PARTS.findall(tag)
     if pack and (tag.islower() or tag.isupper()):
-        return tuple([word for part in parts for word in _split_run(part, pack)])
-    return tuple(parts)  # The author's capitals mark the words.
+        return tuple([word for part in parts for word in split_run(part, pack)])
+    # The author's capitals mark the words.
+    return tuple([word for part in parts for word in _after_initials(part, pack)])
 
 
-def _split_run(run: str, pack: Pack) -> tuple[str, ...]:
-    """The likeliest words, by their frequencies; the whole, if it is a word or has no good split."""
-    rows, frequency = pack.table.ids, pack.table.frequency
-    letters, size = run.lower(), len(run)
-    whole = rows.get(letters, 0)
-    if pack.table.standing[whole] or not 4 < size <= _LONGEST_RUN or frequency[whole] >= 3 * ZIPF_STEPS:
-        return (run,)
-    # The cheapest cuts of each beginning that can be cut into words, shortest first.
-    best: dict[int, tuple[int, tuple[int, ...]]] = {0: (0, ())}
-    # A tag that was never seen as a word costs by its length, so that nearly any split beats it.
-    cheapest = _CERTAIN + (2 * ZIPF_STEPS - frequency[whole] if frequency[whole] else size * ZIPF_STEPS)
-    cuts: tuple[int, ...] = ()
-    for start in range(size - 2):
-        if start not in best:
-            continue
-        cost, so_far = best[start]
-        cost += _CERTAIN
-        # Going on takes two more words, and few pairs are so common as to cost less than this.
-        if start and cost - 3 * ZIPF_STEPS >= cheapest:
-            continue
-        for end in range(start + 1, min(start + _LONGEST_WORD, size - 2) + 1):
-            if (piece := letters[start:end]) not in rows:
-                continue
-            count = frequency[rows[piece]]
-            if count > _LEAST_FREQUENCY[end - start] and (end not in best or cost - count < best[end][0]):
-                best[end] = (cost - count, (*so_far, end))
-                # Finishing at once with one word sets a low bar early, which spares most of the search.
-                last = frequency[rows.get(letters[end:], 0)]
-                if (
-                    last > _LEAST_FREQUENCY[size - end]
-                    and (total := cost - count + _CERTAIN - last) < cheapest
-                ):
-                    cheapest, cuts = total, best[end][1]
-    if not cuts:
-        return (run,)
-    words = tuple([run[start:end] for start, end in pairwise((0, *cuts, size))])
-    return words if pack.manifest.conventions.never_write.isdisjoint(map(str.lower, words)) else (run,)
+def _after_initials(part: str, pack: Pack | None) -> Iterator[str]:
+    """The last capital begins a word in `NBAFinals`, but not in `UKweather` or `CEOs`."""
+    capitals = len(part) - len(part.lstrip(ascii_uppercase))
+    if not 1 < capitals < len(part):
+        yield part
+        return
+    late, early = (part[:capitals], part[capitals:]), (part[: capitals - 1], part[capitals - 1 :])
+    if late[1] == "s":
+        is_a_word = capitals > 3 and early[1] in ("Is", "Us", "As") and not _frequency(late[0], pack)
+        yield from early if is_a_word else (part,)
+    elif len(late[1]) > 1 and _likelihood(late, pack) > _likelihood(early, pack):
+        yield late[0]
+        yield from split_run(late[1], pack) if pack else late[1:]
+    else:
+        yield from early
+
+
+def _frequency(word: str, pack: Pack | None) -> int:
+    return pack.table.frequency[pack.table.row(word.lower())] if pack else 0
+
+
+def _likelihood(cut: tuple[str, str], pack: Pack | None) -> int:
+    """The word counts for more than the initials, which may be any."""
+    initials, rest = cut
+    words = split_run(rest, pack) if pack else (rest,)
+    rarest = min(_frequency(word, pack) for word in words) // len(words)
+    return _frequency(initials, pack) + 2 * rarest + ZIPF_STEPS * rest[0].isupper()

@@ -9,9 +9,20 @@ from unslang.engine import names
 from unslang.engine.chunks.cache import ENTRY_SIZE, Cache
 from unslang.engine.chunks.evidence import EvidenceCache
 from unslang.engine.chunks.hashtags import hashtag_words
+from unslang.engine.chunks.lettering import is_a_symbol, is_known, lettering_rule
 from unslang.engine.chunks.neighbours import Neighbours
 from unslang.engine.chunks.phrases import by_first_token
-from unslang.engine.chunks.plans import MakeEdit, NoteEntity, Plan, ReportUnknown, Step, TryPhrases, WeighWord
+from unslang.engine.chunks.plans import (
+    CheckLettering,
+    MakeEdit,
+    NoteEntity,
+    Plan,
+    ReportUnknown,
+    Step,
+    TryPhrases,
+    WeighWord,
+)
+from unslang.engine.chunks.suspicions import Suspicions, is_odd
 from unslang.engine.chunks.windows import Windows
 from unslang.engine.chunks.word_cache import WordCache
 from unslang.engine.classifier import Classifier
@@ -20,6 +31,7 @@ from unslang.options import Options
 from unslang.pack.manifest import Manifest
 from unslang.pack.spelling import shorten_runs
 from unslang_filters import WORD_KINDS, Token, tokenize
+from unslang_filters.mojibake import garbled, may_be_garbled
 
 _NO_MANIFEST = Manifest(lang="und")
 _WORDLIKE = frozenset(("number", "unit", "code", "abbreviation"))
@@ -41,34 +53,49 @@ class Planner(Cache[Plan | None]):
         self.windows = Windows(self.meter, pack, pack.context) if pack and pack.context else None
         spellings = {word.key: written for written, word in classifier.cased.items()}
         self.phrases = by_first_token([*classifier.decisions, *(pack.phrases if pack else ())], spellings)
+        self.suspicions = Suspicions(classifier, sees_through=not options.keep_disguises)
+        self.hidden_kinds = {"mention", "url", "email"} & {*options.mask, *options.strip}
+        self._replaces_surrogates = options.replace_surrogates
         self._tokenized = evidence.tokenized
 
     def __missing__(self, chunk: str) -> Plan | None:
         tokens = self._tokenized.get(chunk) or tokenize(chunk)
         steps: list[Step] = []
-        nonstandard = 0
+        nonstandard, watched = 0, self.suspicions.watched
         for place, (kind, start, end, clean) in enumerate(tokens):
             key = clean.lower() if clean.isascii() else lower(clean)
+            if key in watched:
+                steps.append(watched[key])
             if key in self.phrases:
                 steps.append(TryPhrases(start, end, self.phrases[key]))
             if kind == "special" and self.strips_marks:
                 steps.append(MakeEdit(start, end, "", rules.STRIP))
                 continue
+            is_changed = clean is not chunk and clean != chunk[start:end]
             if kind in WORD_KINDS:
                 word = self.cased(clean) or self.words[key]
+                if is_changed and (rule := lettering_rule(chunk[start:end], clean)):
+                    nonstandard += 1
+                    steps += self._for_lettered(word, chunk[start:end], rule, tokens, place)
+                    continue
                 if word.status is not STANDARD or word.replaceable:
                     nonstandard += word.status is not STANDARD
                     if step := self._for_word(word, tokens, place):
                         steps.append(step)
+                    if type(step) is not MakeEdit and (word.status is UNKNOWN or not key.isascii()):
+                        steps += self.suspicions.of_word(word, tokens[place])
             elif kind == "hashtag":
                 steps.append(NoteEntity(start, end, kind, hashtag_words(clean[1:], self.pack)))
             elif kind in _WORDLIKE and (listed := self._as_a_word(key, clean, tokens)):
                 steps.append(WeighWord(start, end, kind, listed, shape_of(clean)))
             elif kind not in ("special", "space", "fragment"):
                 steps.append(NoteEntity(start, end, kind))
-            if clean is not chunk and clean != chunk[start:end]:
-                rule = rules.HTML if "&" in chunk[start:end] else rules.CURLY_APOSTROPHE
-                steps.append(MakeEdit(start, end, clean, rule))
+            elif self._replaces_surrogates and "\ud800" <= clean <= "\udfff":
+                steps.append(MakeEdit(start, end, "\N{REPLACEMENT CHARACTER}", rules.SURROGATE))
+            if is_changed:
+                steps.append(MakeEdit(start, end, clean, _encoding_rule(chunk[start:end])))
+        if not chunk.isalpha() and is_odd(chunk):
+            steps += self.suspicions.of_chunk(chunk, tokens)
         plan = self[chunk] = Plan(tuple(steps), nonstandard) if steps or nonstandard else None
         self.meter.size += ENTRY_SIZE * (1 + len(steps)) + 2 * len(chunk)
         return plan
@@ -115,6 +142,36 @@ class Planner(Cache[Plan | None]):
             return NoteEntity(start, end, "term")
         return ReportUnknown(start, end, word.key) if word.status is UNKNOWN else None
 
+    def _for_lettered(
+        self, word: Word, written: str, rule: str, tokens: Sequence[Token], place: int
+    ) -> list[Step]:
+        """A word in styled letters, or with look-alikes or invisibles, is written plainly if it is known."""
+        _, start, end, clean = tokens[place]
+        # The queue takes no invisible characters, and a reviewer could not see them.
+        key = lower(clean if rule == rules.INVISIBLE else written)
+        if rule != rules.INVISIBLE and key in self.classifier.decisions:
+            decided = self.words[key]
+            return [WeighWord(start, end, "word", decided, shape_of(clean))] if decided.settled else []
+        is_amid_script = any(token[0] == "script" for token in tokens[max(place - 1, 0) : place + 2])
+        if self.pack is None or (
+            rule != rules.INVISIBLE and (is_amid_script or not self.suspicions.sees_through)
+        ):
+            return []
+        steps: list[Step] = []
+        if rule == rules.LOOK_ALIKE or len(clean) == 1:
+            steps.append(CheckLettering(start, end, is_lone_letter=len(clean) == 1))
+        is_a_word = is_known(self.classifier, self.pack, word, lower(clean), rule)
+        if is_a_symbol(written) and (not is_a_word or len(clean) < 3):
+            return []
+        if not is_a_word:
+            return [*steps, ReportUnknown(start, end, key)]
+        steps.append(MakeEdit(start, end, clean, rule, yields_to_phrases=True))
+        if (word.status is not STANDARD or word.replaceable) and (
+            step := self._for_word(word, tokens, place)
+        ):
+            steps.append(step)
+        return steps
+
     def _needs_no_context(self, word: Word, written: str, tokens: Sequence[Token]) -> bool:
         """A shortcut for a sure short form in lower case, with at most a stop after it: `tmrw!`."""
         return (
@@ -125,6 +182,12 @@ class Planner(Cache[Plan | None]):
             and written not in self.manifest.conventions.name_particles
             and (len(tokens) == 1 or (len(tokens) == 2 and not tokens[1][3].removeprefix(".").strip(",!?")))
         )
+
+
+def _encoding_rule(written: str) -> str:
+    if "&" in written:
+        return rules.HTML
+    return rules.MOJIBAKE if may_be_garbled(written) and any(garbled(written)) else rules.CURLY_APOSTROPHE
 
 
 def _is_part_of_more(word: Word, tokens: Sequence[Token], place: int) -> bool:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from unslang.engine.chunks.phrases import Phrases
 from unslang.engine.drafts import ELSEWHERE, Neighbour
+from unslang.engine.guesses import Disguise
 from unslang.engine.words import Word
 
 
@@ -42,6 +43,24 @@ class ReportUnknown(Step, frozen=True):
 
 class TryPhrases(Step, frozen=True):
     phrases: Phrases
+
+
+class Unmask(Step, frozen=True):
+    """Leave what may be a word in disguise for its context to decide."""
+
+    disguise: Disguise
+
+
+class SearchPost(Step, frozen=True):
+    """The chunk may be part of something longer."""
+
+    searches: int
+
+
+class CheckLettering(Step, frozen=True):
+    """Skip the word's other steps if its neighbours show that its letters are no disguise."""
+
+    is_lone_letter: bool
 
 
 class Plan(Struct, frozen=True, gc=False):

@@ -32,6 +32,8 @@ class Roles:
         self._words = planner.words
         self._cased = {word.key for word in planner.classifier.cased.values()}
         self._in_phrases = dict.fromkeys(planner.phrases, OPENS_A_PHRASE)
+        for key in planner.suspicions.watched:
+            self._in_phrases[key] = self._in_phrases.get(key, 0) | HAS_STEPS
         for second in {second for phrases in planner.phrases.values() for second in phrases.second_tokens}:
             self._in_phrases[second] = self._in_phrases.get(second, 0) | GOES_ON_A_PHRASE
 
