@@ -8,13 +8,15 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
 from unslang.casing import LOWER, NOT_A_WORD
-from unslang.pack.lexicon import Form
+from unslang.pack.lexicon import ZIPF_STEPS, Form
 from unslang.pack.prose import ProseCounts, ProseUses
 from unslang.training.context.gaps import Register
 from unslang.training.context.text import Text
 from unslang.training.vocabulary import zipf
 
 _FEWEST_USES, _FEWEST_AS_A_NAME = 3, 8
+_ONLY_LISTED = ZIPF_STEPS
+"""For a word that a list has and edited text lacks: rarer than any that it has."""
 _TYPO_ONE_IN = 300
 """Edited text misspells no word this often."""
 
@@ -33,13 +35,17 @@ class ProseWords:
         edited, prose, posts = (self._uses[each, False].total() for each in ("edited", "prose", "posts"))
         self._informal_ratio = 3 * (prose + posts) / max(edited, 1)
 
-    def counts(self, general: Mapping[str, int]) -> ProseCounts:
+    def counts(self, general: Mapping[str, int], rare_words: Sequence[str]) -> ProseCounts:
         columns: list[Mapping[str, int]] = []
         for registers, fewest in ((("edited",), 1), (("prose", "posts"), 2)):
             cases = [sum((self._uses[each, case] for each in registers), Counter()) for case in (False, True)]
             total = sum(uses.total() for uses in cases)
             columns += [{word: zipf(n / total) for word, n in uses.items() if n >= fewest} for uses in cases]
         columns.append(general)
+        columns[0] = {
+            **dict.fromkeys([word for word in rare_words if word.islower() and word.isalpha()], _ONLY_LISTED),
+            **columns[0],
+        }
         words = sorted(set().union(*columns))
         return ProseCounts.of({word: ProseUses(*[each.get(word, 0) for each in columns]) for word in words})
 

@@ -20,6 +20,7 @@ _FILE_FIELDS = (
     "edited",
     "corrections",
     "misspellings",
+    "rare_words",
     "names",
     "vocabulary",
     "never_write",
@@ -46,6 +47,8 @@ class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
     """Sentence pairs in which typing errors are mended, and short forms may not be."""
     misspellings: list[str] = []
     """Word pairs that become examples for the ranker, and no entries."""
+    rare_words: list[str] = []
+    """Lists too large to trust as standard. The ranker learns how much it means to be in one."""
     names: list[str] = []
     vocabulary: list[str] = []
     enchant: list[str] = []

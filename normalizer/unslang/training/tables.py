@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from unslang.casing import lower
 from unslang.pack.context import ContextModel
 from unslang.pack.lexicon import ZIPF_STEPS, Standing, WordTable
 from unslang.pack.ngrams import Bigrams
 from unslang.pack.prose import ProseCounts
-from unslang.training import characters, statistics, vocabulary
+from unslang.training import characters, corpora, statistics, vocabulary
 from unslang.training.context.gaps import Forms, Register
 from unslang.training.context.model import learn_context
 from unslang.training.context.text import Text
@@ -106,7 +107,8 @@ class TableMaker:
         }
         forms = Forms(self.labels, ambiguous, careful, self._material.conventions.number_words)
         context = learn_context(texts, tables.table, forms, progress)
-        return replace(tables, context=context, prose=prose.counts(self._frequencies))
+        rare = [word for name in self._material.recipe.rare_words for _, word in corpora.lines(Path(name))]
+        return replace(tables, context=context, prose=prose.counts(self._frequencies, rare))
 
     def _often_changed(self) -> set[str]:
         tokens = [(lower(raw), lower(to)) for post in self._material.posts for raw, to in post if to]
