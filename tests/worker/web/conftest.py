@@ -31,5 +31,8 @@ def page(browser):
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+        # Chromium takes a moment to start intercepting, in which a test's own route would miss requests.
+        page.route("**/nothing", lambda route: route.abort())
         yield page
+        page.unroute_all(behavior="ignoreErrors")
     assert faults == []

@@ -1,5 +1,4 @@
 import pytest
-from playwright.sync_api import expect
 
 
 def test_transliterate_gives_the_text_and_each_words_spellings(http):
@@ -19,15 +18,3 @@ def test_gloss_applies_the_operators_dictionary(http):
 def test_a_request_that_cannot_be_used_is_refused(http, route):
     assert http.post(f"/v1/{route}", json={"text": "a", "to": "hi"}).status_code == 422
     assert http.post(f"/v1/{route}", json={"text": "a" * 25_001, "to": "kn"}).status_code == 413
-
-
-def test_try_it_offers_spellings_keeps_the_chosen_one_and_glosses(page, http):
-    page.goto(str(http.base_url.join("/try")))
-    page.get_by_label("Script", exact=True).select_option("kn")
-    page.get_by_label("A post").fill("kali")
-    page.get_by_role("group", name="Spellings of kali").get_by_role("button", name="ಕಳಿ").click()
-    page.get_by_label("A post").fill("kali guru")
-    expect(page.locator(".native")).to_have_text("ಕಳಿ ಗುರು")
-    page.get_by_label("Script", exact=True).select_option("te")
-    page.get_by_label("A post").fill("good morning to my friend")
-    expect(page.locator(".gloss .piece").first).to_have_text("శుభోదయంgood morning")

@@ -55,7 +55,8 @@ class Advisor:
                 meanings.append(f"is often written {spelling!r} in {lang}, perhaps as a name")
         if not meanings:
             return None
-        return f"{word!r} {', and '.join(meanings)}; every use would become {decision.to!r}"
+        uses = "every use in lower case" if decision.written else "every use"
+        return f"{word!r} {', and '.join(meanings)}; {uses} would become {decision.to!r}"
 
     def notes(self, entry: Entry, own: Dictionary) -> Iterator[str]:
         """What is worth knowing, but no reason to ask."""

@@ -1,27 +1,58 @@
-// Calls to the HTTP API.
+// Calls to the HTTP API. None throws: a failure is an answer with `error`, and `unanswered` if none came.
 
-export class ApiError extends Error {
-  constructor(message, status) {
-    super(message);
-    this.status = status;
-  }
+import { remembered } from "./dom.js";
+
+const PATIENCE = 8000;
+const SLOW = 1500;
+const unansweredKeys = new Map();
+
+async function call(method, path, query, body, headers) {
+  const isFile = body instanceof Blob;
+  const response = await fetch(`${location.origin}/v1/${path}?${new URLSearchParams(query)}`, {
+    method,
+    headers: { "X-Author": encodeURIComponent(remembered.author ?? ""), ...headers },
+    body: isFile ? body : JSON.stringify(body),
+    signal: AbortSignal.timeout(PATIENCE + (isFile ? body.size >> 6 : 0)),
+  }).catch(() => null);
+  const answer = await response?.json().catch(() => null);
+  if (answer && (response.ok || answer.error)) return answer;
+  if (response?.status >= 400 && response.status < 500) return { error: `status ${response.status}` };
+  return { error: "the server does not answer", unanswered: true };
 }
 
-async function call(method, path, query, body) {
-  const url = new URL(`/v1/${path}?${new URLSearchParams(query)}`, location.origin);
-  const headers = { "X-Author": encodeURIComponent(localStorage.getItem("author") ?? "") };
-  let response;
-  try {
-    response = await fetch(url, { method, headers, body });
-  } catch {
-    throw new ApiError("the server does not answer", 0);
-  }
-  const answer = await response.json().catch(() => null);
-  if (!response.ok || !answer)
-    throw new ApiError(answer?.error ?? `status ${response.status}`, response.status);
+export const get = (path, query) => call("GET", path, query);
+export const post = (path, body = {}, query) => call("POST", path, query, body);
+
+/** Asks for a change. The server does it once however often its key comes, so it is safe to ask again. */
+export async function write(path, body = {}, query) {
+  const request = JSON.stringify([path, body, query]);
+  const key = unansweredKeys.get(request) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const send = () => call("POST", path, query, body, { "Idempotency-Key": key });
+  let answer = await send();
+  if (answer.unanswered) answer = await send();
+  const found = answer.unanswered ? await get(`requests/${key}`) : {};
+  if (found.size) answer = found;
+  if (answer.unanswered) unansweredKeys.set(request, key);
+  else unansweredKeys.delete(request);
   return answer;
 }
 
-export const get = (path, query = {}) => call("GET", path, query);
-export const post = (path, body = {}) => call("POST", path, {}, JSON.stringify(body));
-export const upload = (path, query, file) => call("POST", path, query, file);
+/**
+ * Gives a function to call whenever the question has changed. `show` gets only the answer to the
+ * latest `ask()`, or an error as soon as that is slow, and a question without an answer is asked again.
+ */
+export function follow(ask, show, delay = 120) {
+  let turn = 0;
+  let slow = null;
+  async function run(mine) {
+    if (mine !== turn) return;
+    slow ??= setTimeout(show, SLOW, { error: "waiting for the server…", unanswered: true });
+    const answer = await ask();
+    if (mine !== turn) return;
+    clearTimeout(slow);
+    slow = null;
+    show(answer);
+    if (answer.unanswered) setTimeout(run, SLOW, mine);
+  }
+  return () => void setTimeout(run, delay, ++turn);
+}

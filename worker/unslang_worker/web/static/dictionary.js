@@ -1,100 +1,62 @@
 // The dictionary: own and shipped entries in one list.
 
 import * as api from "./api.js";
-import { button, empty, fill, filterBar, h, searchBox, select, table } from "./dom.js";
+import { change } from "./changes.js";
+import { button, empty, fill, filterBar, h, muted, searchBox, select, table } from "./dom.js";
 import { editEntry } from "./entry-dialog.js";
-import { ACTIONS, counted, decision, language, languageChoices, time } from "./format.js";
+import { ACTIONS, decision, entries, languageMenu, signed, tag, word } from "./format.js";
 import { importEntries } from "./import-dialog.js";
 import { paged } from "./paged.js";
-import { complain, saved } from "./shell.js";
+import { status } from "./shell.js";
 
-export function dictionaryPage(main, status) {
-  const [body, end, total] = [h("tbody"), h("div"), h("p.total")];
-  const blank = () => ({
-    word: filters.values().search ?? "",
-    lang: filters.values().lang ?? "*",
-    action: "replace",
-  });
-  const add = () => editEntry("Add an entry", blank(), status, reload);
-  const filters = filterBar(
-    [
-      searchBox("search", "Search words and replacements"),
-      select("origin", "Origin", { "": "Own and shipped", own: "Own", shipped: "Shipped" }),
-      select("lang", "Language", languageChoices(status)),
-      select("action", "Decision", { "": "Any decision", ...ACTIONS }),
-      button("Add entry", add, { kind: "primary" }),
-      button("Import…", () => importEntries(status, reload)),
-      h("a.button", { href: "/v1/export", title: "Your own entries, as CSV" }, "Export"),
-    ],
-    () => reload(),
-  );
+const ORIGINS = { own: "own", file: "settings file" };
 
-  async function fetchPage(after = "") {
-    const page = await api.get("dictionary", { ...filters.values(), after });
-    fill(total, page.total > 0 && counted(page.total, "entry", "entries"));
-    return { rows: page.entries.map(row), next: page.next };
+export function dictionaryPage(main) {
+  const [body, total] = [h("tbody"), h("p.total")];
+  function add() {
+    const { search = "", lang = "*" } = filters.values();
+    editEntry("Add an entry", { word: search, lang, action: "replace" }, { done });
   }
-  const nothing = () =>
-    empty(
-      "No entries here",
-      h("p", {}, "Decide words in the queue, import a file, or add one."),
-      button("Add entry", add),
-    );
-  const reload = paged(body, end, fetchPage, nothing);
+  const controls = [
+    searchBox("Search words and replacements"),
+    select("origin", "Origin", { "": "Own and shipped", own: "Own", shipped: "Shipped" }),
+    languageMenu("", "All languages", status.languages),
+    select("action", "Decision", { "": "Any decision", ...ACTIONS }),
+    button("Add entry", add, { kind: "primary" }),
+    button("Import…", () => importEntries(done)),
+    h("a.button", { href: "/v1/export", title: "Your own entries, as CSV" }, "Export"),
+  ];
+  const filters = filterBar(controls, () => restart());
 
-  async function remove({ lang, word, version }) {
-    try {
-      const outcome = await api.post("decisions", { decisions: [{ lang, word, action: null, version }] });
-      saved(outcome, `Removed “${word}”.`, reload);
-    } catch (error) {
-      complain(`Not removed: ${error.message}`);
-      reload();
-    }
+  async function fetchPage(limit, after = "") {
+    const page = await api.get("dictionary", { ...filters.values(), after, limit });
+    fill(total, page.total > 0 && entries(page.total));
+    return { ...page, items: page.entries };
   }
 
-  function controls(entry) {
-    if (entry.origin === "own") {
-      return [
-        button("Edit", () => editEntry("Change an entry", entry, status, reload)),
-        button("Remove", () => remove(entry)),
-      ];
-    }
-    const kept = { lang: entry.lang, word: entry.word, action: "word" };
-    return (
-      !entry.overruled &&
-      button("Overrule", () => editEntry(`Overrule “${entry.word}”`, kept, status, reload))
-    );
+  function remove({ lang, word, version }) {
+    const send = () => api.write("decisions", { decisions: [{ lang, word, action: null, version }] });
+    return change({ what: `the removal of ${word}`, send, done, said: () => `Removed “${word}”.` });
   }
 
   function row(entry) {
-    const own = entry.origin === "own";
-    const origin = own ? "own" : entry.origin === "file" ? "settings file" : `shipped, ${entry.origin}`;
-    const changed =
-      own &&
-      h(
-        "a.muted",
-        { href: `/history?${new URLSearchParams({ word: entry.word })}` },
-        h("bdi", {}, entry.author),
-        ", ",
-        time(entry.time),
-      );
+    const { lang, origin, overruled, problem } = entry;
+    const own = origin === "own";
+    const [verb, proposed] = own ? ["Edit", entry] : ["Overrule", { lang, word: entry.word, action: "word" }];
+    const edit = () => editEntry(`${verb} “${entry.word}”`, proposed, { done });
+    const opener = !overruled && button(verb, edit, { id: `edit ${lang} ${entry.word}` });
+    const source = h(own ? "span.tag.own" : "span.tag", ORIGINS[origin] ?? `shipped, ${origin}`);
+    const href = `/history?${new URLSearchParams({ search: entry.word })}`;
     return h(
-      entry.overruled ? "tr.overruled" : "tr",
-      {},
-      h("td", {}, h("bdi.word", {}, entry.word), " ", language(entry.lang)),
-      h("td", {}, decision(entry)),
-      h(
-        "td",
-        {},
-        h(own ? "span.tag.own" : "span.tag", {}, origin),
-        " ",
-        changed,
-        entry.overruled && h("span.muted", {}, "overruled"),
-      ),
-      h("td.controls", {}, controls(entry)),
+      overruled ? "tr.overruled" : "tr",
+      h("td", word(entry.written ?? entry.word), " ", tag(lang)),
+      h("td", decision(entry), problem && h("p.waits", problem)),
+      h("td", source, " ", own && h("a.muted", { href }, signed(entry)), overruled && muted("overruled")),
+      h("td.controls", opener, own && button("Remove", () => remove(entry))),
     );
   }
 
+  const nothing = empty("No entries here", muted("Decide words in the queue, import a file, or add one."));
+  const { end, refresh: done, restart } = paged(body, fetchPage, row, nothing);
   fill(main, filters.form, total, table("entries", ["Word", "Becomes", "Origin", ""], body), end);
-  reload();
 }

@@ -1,92 +1,74 @@
 // Adds or changes one entry, with its effect shown before it is saved.
 
 import * as api from "./api.js";
-import { debounce, dialog, field, fill, h, select, textBox, turns } from "./dom.js";
-import { ACTIONS, effects, failed, languageChoices, notices } from "./format.js";
-import { saved } from "./shell.js";
+import { change } from "./changes.js";
+import { dialog, field, fill, h, muted, select, textBox } from "./dom.js";
+import { ACTIONS, effects, languageMenu, notices } from "./format.js";
+import { status } from "./shell.js";
 
 const MEANINGS = {
-  replace: "",
+  fallback: "Only where it would be left for review. Names stay, and so does what the pack is sure of.",
+  replace: "In every use, also where it is a name or the pack reads it otherwise.",
   word: "Left as written, and counted as standard.",
   name: "Left as written, and reported as a name.",
   term: "Left as written, and reported as a term. It may be a phrase.",
   ignore: "Left as written, and still counted as out of vocabulary.",
 };
 
-/** `entry.version` is given only when it is one of the operator's own, which is then being changed. */
-export function editEntry(title, entry, status, reload) {
-  const word = Object.assign(textBox("word", "Word or phrase", entry.word), { required: true });
-  const lang = select("lang", "Language", { [entry.lang]: entry.lang, ...languageChoices(status, "*") });
-  const action = select("action", "Decision", ACTIONS);
-  const to = textBox("to", "Replacement", entry.to ?? "");
-  const [replacement, meaning, shown] = [field("Replacement", to), h("p.muted"), h("div")];
-  const submit = h("button.primary", {}, "Save");
-  [lang.value, action.value] = [entry.lang, entry.action];
-  word.readOnly = lang.disabled = Boolean(entry.version);
+/** `entry` has a `version` if it is the operator's own. `redraws` are those of a step in changes.js. */
+export function editEntry(title, entry, redraws) {
+  const { version = 0 } = entry;
+  const word = textBox("Word or phrase", { defaultValue: entry.written ?? entry.word });
+  const lang = languageMenu("*", "All languages", [...status.languages, entry.lang]);
+  Object.assign(lang, { value: entry.lang, disabled: version > 0 });
+  const action = Object.assign(select("action", "Decision", ACTIONS), { value: entry.action });
+  const to = textBox("Replacement", { value: entry.to ?? "" });
+  const matchCase = h("input", { type: "checkbox", checked: Boolean(entry.written) });
+  const [meaning, shown, submit] = [muted(), h("div"), h("button.primary")];
+  let seen = null;
 
   const proposal = () => ({
     lang: lang.value,
     word: word.value,
     action: action.value,
-    to: action.value === "replace" ? to.value : null,
+    to: to.required ? to.value : null,
+    match_case: matchCase.checked,
   });
-  let seen = null;
-  const turn = turns();
-  async function preview() {
-    const [asked, isLast] = [proposal(), turn()];
-    if (!asked.word.trim() || asked.to?.trim() === "") return void fill(shown);
-    const answer = await api.post("preview", asked).catch((error) => error);
-    if (!isLast()) return;
-    if (answer instanceof Error) return void fill(shown, failed(answer));
-    seen = answer;
-    submit.textContent = answer.warnings.length ? "Save anyway" : "Save";
-    fill(shown, notices(answer), answer.effects.length > 0 && h("ul.examples", {}, effects(answer)));
+  const isReady = () => form.isConnected && form.checkValidity();
+  const ask = () => (isReady() ? api.post("preview", { ...proposal(), version }) : {});
+  function show(preview) {
+    seen = preview.effects ? preview : null;
+    submit.textContent = preview.warnings?.length ? "Save anyway" : "Save";
+    fill(shown, notices(preview), preview.effects?.length > 0 && h("ul.examples", effects(preview)));
   }
+  const previewSoon = api.follow(ask, show);
 
   async function save() {
-    if (!seen) {
-      await preview();
-      // Whoever was quicker than the preview still gets to see a warning, or the entry in the way.
-      if (!seen || seen.warnings.length || (seen.version && !entry.version)) return false;
-    }
-    try {
-      const outcome = await api.post("decisions", {
-        decisions: [{ ...proposal(), version: entry.version ?? seen.version }],
-      });
-      saved(outcome, `Saved “${word.value.trim()}”.`, reload);
-      return true;
-    } catch (error) {
-      fill(shown, failed(error));
-      if (error.status === 409) {
-        [entry, seen] = [{ ...entry, version: undefined }, null];
-        reload();
-      }
-      return false;
-    }
+    const [asked, wasSeen] = [proposal(), seen];
+    const preview = seen ?? (await ask());
+    if (!form.isConnected || JSON.stringify(asked) !== JSON.stringify(proposal())) return;
+    // Whoever was quicker than the preview still gets to see a warning.
+    if (!wasSeen && (preview.error || preview.warnings.length)) return show(preview);
+    const send = () => api.write("decisions", { decisions: [asked], latest: preview.latest });
+    const what = asked.word.trim();
+    const failed = ({ current }) => current && edited();
+    return change({ what, send, said: () => `Saved “${what}”.`, failed, ...redraws });
   }
 
-  function showFields() {
-    to.required = action.value === "replace";
-    replacement.hidden = !to.required;
-    fill(meaning, MEANINGS[action.value]).hidden = to.required;
-  }
-
-  const fields = [
-    field("Word or phrase", word),
-    field("Language", lang),
-    field("Decision", action),
-    replacement,
-  ];
-  const form = dialog(title, [h("div.fields", {}, fields, meaning), shown], save, submit);
-  const previewSoon = debounce(preview, 150);
-  form.oninput = () => {
-    seen = null;
-    turn();
-    submit.textContent = "Save";
-    showFields();
+  function edited() {
+    to.required = ["replace", "fallback"].includes(action.value);
+    to.parentElement.hidden = !to.required;
+    const isAnother = version && word.value.trim().toLowerCase() !== word.defaultValue.toLowerCase();
+    word.setCustomValidity(isAnother ? "Only its case can change. For another word, add an entry." : "");
+    fill(meaning, MEANINGS[action.value]);
+    [seen, submit.textContent] = [null, "Save"];
     previewSoon();
-  };
-  showFields();
+  }
+
+  const fields = h("div.fields", [word, lang, action, to].map((each) => field(each.ariaLabel, each)));
+  const content = [fields, meaning, h("label.check", matchCase, "Only in this letter case"), shown];
+  const form = Object.assign(dialog(title, content, submit, save), { oninput: edited });
+  edited();
   if (entry.word) (to.required ? to : action).focus();
-  preview();
+  to.select();
 }

@@ -1,75 +1,107 @@
-// How numbers, times, decisions and marked-up posts are shown.
+// How numbers, times, languages, decisions and marked-up posts are shown.
 
-import { h } from "./dom.js";
+import { button, fill, h, select } from "./dom.js";
 
 export const ACTIONS = {
-  replace: "Replace",
+  fallback: "Replace where unknown",
+  replace: "Replace everywhere",
   word: "Valid word",
   name: "Name",
   term: "Domain term",
   ignore: "Ignore",
 };
 
+const LANGUAGE_NAMES = new Intl.DisplayNames("en", { type: "language" });
+
 export const number = (value) => value.toLocaleString("en");
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
-export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
-export const language = (tag) => h("span.tag", {}, tag === "*" ? "all" : tag);
+export const entries = (count) => counted(count, "entry", "entries");
+export const word = (text) => h("bdi.word", text);
+export const tag = (lang) => h("span.tag", lang === "*" ? "all" : lang);
+export const languageName = (lang) => (lang === "und" ? "Undecided" : LANGUAGE_NAMES.of(lang));
 
-export const languageChoices = (status, any = "") => ({
-  [any]: "All languages",
-  ...Object.fromEntries(status.languages.map((tag) => [tag, tag])),
-});
+/** The value `any` comes first, under `label`. */
+export function languageMenu(any, label, tags) {
+  const name = (lang) => (lang === any ? label : languageName(lang));
+  return select("lang", "Language", [...new Set([any, ...tags])].map((lang) => [lang, name(lang)]));
+}
 
-/** The server's messages put commands in backticks. */
+/** The words of some of the queue's rows. */
+export function named(rows) {
+  const words = rows.slice(0, 3).map((row) => row.item.word);
+  return words.join(", ") + (rows.length > 3 ? ` and ${number(rows.length - 3)} more` : "");
+}
+
+/** As a sentence. The server's messages put commands in backticks. */
 export const message = (text) =>
-  sentence(text)
+  (text[0].toUpperCase() + text.slice(1) + (/[.?!…]$/.test(text) ? "" : "."))
     .split("`")
-    .map((part, i) => (i % 2 ? h("code", {}, part) : part));
+    .map((part, i) => (i % 2 ? h("code", part) : part));
 
-export function time(seconds) {
-  const date = new Date(seconds * 1000);
+export const notice = (text, kind = "note") => h(`p.notice.${kind}`, message(text));
+export const warning = (text) => notice(text, "warning");
+
+export function signed({ author, time }) {
+  const date = new Date(time * 1000);
   const text = date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  return h("time", { dateTime: date.toISOString() }, text);
+  return [h("bdi", author), ", ", h("time", { dateTime: date.toISOString() }, text)];
 }
 
 export function decision(value) {
-  if (!value) return h("span.muted", {}, "no entry");
-  if (value.action === "replace") return h("bdi.to", {}, value.to);
-  return h("span.verdict", {}, ACTIONS[value.action].toLowerCase());
+  if (!value) return h("span.muted", "no entry");
+  const { action, to, written } = value;
+  const limits = [action === "fallback" && " where unknown", written && ` if written ${written}`];
+  const outcome = to ? h("bdi.to", to) : h("span.verdict", ACTIONS[action].toLowerCase());
+  return [outcome, h("span.muted", limits)];
 }
 
-export function difference({ lang, word, before, after }) {
-  const was = before && h("span.muted", {}, " was ", decision(before));
-  return h("li", {}, h("bdi.word", {}, word), " ", language(lang), " → ", decision(after), was);
+function difference({ lang, word: text, before, after }) {
+  const was = before && h("span.muted", " (was ", decision(before), ")");
+  return [word(text), " ", tag(lang), " → ", decision(after), was];
 }
 
-/** `text` with each span replaced by `render(piece, span)`. Offsets count code points, as the API's do. */
-export function spliced(text, spans, render) {
-  const characters = Array.from(text);
-  const pieces = [];
-  let position = 0;
-  for (const span of spans) {
-    pieces.push(characters.slice(position, span.start).join(""));
-    pieces.push(render(characters.slice(span.start, span.end).join(""), span));
-    position = span.end;
+/** The list `answer[field]`, which has `total` items in all. `part({start, limit})` fetches more of it. */
+export function growing(answer, field, total, part, start = 0) {
+  const items = answer[field].map(field === "warnings" ? warning : difference);
+  const [end, more, problem] = [start + items.length, h("li"), h("span")];
+  async function grow() {
+    const next = await part({ start: end, limit: 500 });
+    if (next.error) fill(problem, notices(next));
+    else fill(more, growing(next, field, total, part, end));
   }
-  return [...pieces, characters.slice(position).join("")];
+  fill(more, total > end && [button(`and ${number(total - end)} more`, grow), problem]);
+  return h("ul.differences", items.map((item) => h("li", item)), more);
+}
+
+export const outcomeInFull = (outcome, part) => [
+  h("div.scrolls", outcome.warned > 0 && growing(outcome, "warnings", outcome.warned, part)),
+  h("div.scrolls", growing(outcome, "differences", outcome.size, part)),
+];
+
+/** Gives the text of a span. Offsets count code points, as the API's do. */
+export function cutter(text) {
+  const characters = Array.from(text);
+  return ({ start, end }) => characters.slice(start, end).join("");
+}
+
+/** `text` with each span replaced by `render(piece, span)`. */
+export function spliced(text, spans, render) {
+  const cut = cutter(text);
+  const before = (index) => cut({ start: spans[index - 1]?.end ?? 0, end: spans[index]?.start });
+  return [...spans.flatMap((span, index) => [before(index), render(cut(span), span)]), before(spans.length)];
 }
 
 /** A post with each edit struck out and followed by what it became. */
-export const edited = (result) =>
-  spliced(result.text, result.edits, (old, edit) => {
-    const title = `${edit.rule}, ${percent(edit.confidence)} confident`;
-    return h("span.edit", { title }, h("del", {}, old), edit.to && h("ins", {}, edit.to));
-  });
+export const edited = ({ text, edits }) =>
+  spliced(text, edits, (old, { to, rule, confidence }) =>
+    h("span.edit", { title: `${rule}, ${percent(confidence)} confident` }, h("del", old), to && h("ins", to)),
+  );
 
-export const notices = ({ warnings, notes = [] }) => [
-  warnings.map((text) => h("p.notice.warning", {}, sentence(text))),
-  notes.map((text) => h("p.notice", {}, sentence(text))),
+/** These two show a preview, or the error that came in its place. */
+export const notices = ({ error, warnings = [], notes = [] }) => [
+  error && notice(error, "error"),
+  warnings.map(warning),
+  notes.map((text) => notice(text)),
 ];
-
-export const failed = (error) => h("p.notice.error", {}, message(error.message));
-
-export const effects = (preview) =>
-  preview.effects.map(({ after }) => h("li", { dir: "auto" }, edited(after)));
+export const effects = ({ effects }) => effects.map(({ after }) => h("li", { dir: "auto" }, edited(after)));

@@ -1,71 +1,60 @@
 // Imports a file or a pasted list. A dry run always comes first, and shows what would change.
 
 import * as api from "./api.js";
-import { debounce, dialog, field, fill, h, select, turns } from "./dom.js";
-import { counted, difference, failed, languageChoices, notices } from "./format.js";
-import { saved } from "./shell.js";
+import { change } from "./changes.js";
+import { button, dialog, field, fill, h, muted, select } from "./dom.js";
+import { entries, languageMenu, notices, number, outcomeInFull } from "./format.js";
+import { status } from "./shell.js";
 
-export function importEntries(status, reload) {
-  const kind = select("terms", "Contents", {
-    false: "Entries: word,replacement",
-    true: "Domain terms, one a line",
-  });
-  const lang = select("lang", "Language", languageChoices(status, "*"));
-  const file = h("input", { type: "file", accept: ".csv,.tsv,.txt" });
+const KINDS = { false: "Entries: word,replacement", true: "Domain terms, one a line" };
+
+export function importEntries(done) {
+  const kind = select("terms", "Contents", KINDS);
+  const lang = languageMenu("*", "All languages", status.languages);
+  const picker = h("input", { type: "file", accept: ".csv,.tsv,.txt", hidden: true });
   const pasted = h("textarea", { rows: 4, placeholder: "tmrw,tomorrow" });
-  const shown = h("div");
+  const [chosen, shown] = [h("span.muted"), h("div.trial")];
   const submit = h("button.primary", { disabled: true }, "Import");
-  const turn = turns();
+  let file = null;
+  let latest = null;
 
-  function send(dryRun) {
-    const name = file.files[0]?.name ?? "the pasted list";
-    const query = { terms: kind.value, lang: lang.value, name, dry_run: dryRun };
-    return api.upload("import", query, file.files[0] ?? pasted.value).catch((error) => error);
+  const query = () => ({ terms: kind.value, lang: lang.value, name: file.name });
+  const tryOut = (range) => api.post("import", file, { ...query(), dry_run: true, ...range });
+  function show(trial) {
+    const { size, replaced, version } = trial;
+    latest = version;
+    Object.assign(submit, { disabled: !size, textContent: size ? `Import ${entries(size)}` : "Import" });
+    if (!size) return fill(shown, size === 0 ? h("p", "Nothing would change.") : notices(trial));
+    const overwrites = replaced > 0 && h("strong", ` ${number(replaced)} of them would replace a decision.`);
+    const summary = h("p", `${entries(size)} would be added or changed.`, overwrites);
+    fill(shown, summary, outcomeInFull(trial, (range) => tryOut({ ...range, latest })));
+  }
+  const tryOutSoon = api.follow(() => (form.isConnected && file?.size ? tryOut() : {}), show, 250);
+
+  async function edited({ target }) {
+    if (target === pasted) file = new File([pasted.value], "the pasted list");
+    if (target === picker && picker.files.length) {
+      // A copy, so that what is imported is what was shown. An empty picker takes the same file again.
+      file = new File([await picker.files[0].arrayBuffer()], picker.files[0].name);
+      picker.value = pasted.value = "";
+    }
+    fill(chosen, !pasted.value && file?.size > 0 && file.name);
+    fill(shown, file?.size > 0 && muted("Checking…"));
+    submit.disabled = true;
+    tryOutSoon();
   }
 
-  const tryOut = debounce(async () => {
-    const isLast = turn();
-    if (!file.files.length && !pasted.value.trim()) return void fill(shown);
-    fill(shown, h("p.muted", {}, "Checking…"));
-    const outcome = await send(true);
-    if (!isLast()) return;
-    if (outcome instanceof Error) return void fill(shown, failed(outcome));
-    const entries = counted(outcome.size, "entry", "entries");
-    Object.assign(submit, {
-      disabled: !outcome.size,
-      textContent: outcome.size ? `Import ${entries}` : "Import",
-    });
-    fill(
-      shown,
-      h(
-        "p",
-        {},
-        outcome.size
-          ? `${entries} would be added or changed. Nothing is saved yet.`
-          : "Nothing would change.",
-      ),
-      h("div.scrolls", {}, notices(outcome), h("ul.differences", {}, outcome.differences.map(difference))),
-    );
-  }, 250);
-
-  async function save() {
-    submit.disabled = true;
-    const outcome = await send(false);
-    if (outcome instanceof Error) return void fill(shown, failed(outcome));
-    saved(outcome, `Imported ${counted(outcome.size, "entry", "entries")}.`, reload);
-    return true;
+  function save() {
+    const send = api.write.bind(null, "import", file, { ...query(), latest });
+    const said = ({ size }) => `Imported ${entries(size)}.`;
+    const failed = ({ current }) => current && edited({});
+    return change({ what: `the import of ${file.name}`, send, said, done, failed });
   }
 
   const fields = [
-    h("div.fields", {}, field("Contents", kind), field("Language, for rows that give none", lang)),
-    field("A CSV, TSV or text file", file),
+    h("div.fields", field("Contents", kind), field("Language, for rows that give none", lang)),
+    h("div.check", button("Choose a CSV, TSV or text file…", () => picker.click()), picker, chosen),
     field("Or paste the lines", pasted),
   ];
-  dialog("Import", [fields, shown], save, submit).oninput = ({ target }) => {
-    if (target === pasted) file.value = "";
-    if (target === file) pasted.value = "";
-    submit.disabled = true;
-    turn();
-    tryOut();
-  };
+  const form = Object.assign(dialog("Import", [fields, shown], submit, save), { oninput: edited });
 }

@@ -14,4 +14,5 @@ const PAGES = {
 const path = location.pathname in PAGES ? location.pathname : "/queue";
 const [title, page] = PAGES[path];
 document.title = `${title} · unslang`;
-page(document.querySelector("main"), (await startShell(path)) ?? { languages: [] });
+await startShell(path);
+page(document.querySelector("main"));

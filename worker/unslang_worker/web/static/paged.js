@@ -1,30 +1,39 @@
-// A list that is loaded a page at a time.
+// A list that is shown a part at a time, and keeps its length when it is loaded again.
 
-import { button, empty, fill, h, turns } from "./dom.js";
-import { message } from "./format.js";
+import * as api from "./api.js";
+import { button, fill, h } from "./dom.js";
+import { complain } from "./shell.js";
 
-/**
- * Gives a function that loads `list` from its start. `fetchPage(cursor)` gives `{rows, next}`,
- * and `end` holds the button for the next page, or `nothing()` when there are no rows.
- */
-export function paged(list, end, fetchPage, nothing) {
-  const turn = turns();
-  async function load(cursor) {
-    const isLast = turn();
-    const page = await fetchPage(cursor).catch((error) => error);
-    if (!isLast()) return;
-    if (page instanceof Error)
-      return void fill(end, empty("This can't be shown", h("p", {}, message(page.message))));
-    if (!cursor) fill(list);
-    list.append(...page.rows);
-    const more =
-      page.next &&
-      h(
-        "div.more",
-        {},
-        button("Show more", () => load(page.next)),
-      );
-    fill(end, list.children.length ? more : nothing());
+const PAGE_SIZE = 50;
+const MOST_A_REQUEST = 500;
+
+/** `fetchPage(limit, cursor)` gives `{items, next}`. `end` goes after the `list`. */
+export function paged(list, fetchPage, row, nothing) {
+  const end = h("div.more");
+  let wanted = PAGE_SIZE;
+
+  async function load() {
+    const items = [];
+    let page = {};
+    do {
+      page = await fetchPage(Math.min(wanted - items.length, MOST_A_REQUEST), page.next);
+      items.push(...(page.items ?? []));
+    } while (page.next && items.length < wanted);
+    return { ...page, items };
   }
-  return () => load();
+
+  const refresh = api.follow(load, ({ error, items, next }) => {
+    complain(error && `This list is out of date: ${error}`, list);
+    if (error) return;
+    fill(list, items.map(row));
+    const more = next && button("Show more", () => show(wanted + PAGE_SIZE), { id: "more" });
+    fill(end, items.length ? more : nothing);
+  });
+
+  function show(count = PAGE_SIZE) {
+    wanted = count;
+    refresh();
+  }
+  refresh();
+  return { end, refresh, restart: () => show() };
 }

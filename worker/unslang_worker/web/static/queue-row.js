@@ -1,126 +1,99 @@
 // One word of the queue: its counts, its examples, and the controls that decide it.
 
 import * as api from "./api.js";
-import { button, debounce, fill, h, textBox, turns } from "./dom.js";
-import { counted, effects, failed, language, notices, number, percent, spliced } from "./format.js";
+import { button, fill, h, kbd, muted, textBox } from "./dom.js";
+import { counted, effects, notices, number, percent, spliced, tag, word } from "./format.js";
 
-export const VERDICTS = [
-  { key: "w", action: "word", label: "Valid word", title: "Count it as standard from now on" },
-  { key: "n", action: "name", label: "Name", title: "Leave it alone, and report it as a name" },
-  { key: "i", action: "ignore", label: "Ignore", title: "Leave it alone, still out of vocabulary" },
-];
+/** By key. */
+export const VERDICTS = {
+  w: { action: "word", label: "Valid word", title: "Count it as standard from now on" },
+  n: { action: "name", label: "Name", title: "Leave it alone, and report it as a name" },
+  i: { action: "ignore", label: "Ignore", title: "Leave it alone, still out of vocabulary" },
+  s: { label: "Skip", title: "Leave it for another time" },
+};
 
-export class Row {
-  /** `page` has decide(rows, action, to), skip(rows), focus(row) and selectionChanged(). */
-  constructor(item, page) {
-    this.item = item;
-    this.page = page;
-    this.checkbox = h("input", { type: "checkbox", ariaLabel: `Select ${item.word}`, tabIndex: -1 });
-    this.checkbox.onchange = () => page.selectionChanged();
-    this.examples = h("ul.examples", {}, examples(item));
-    this.editor = h("div.editor");
-    this.element = h(
-      "li.row",
-      { onclick: () => page.focus(this, { scroll: false }) },
-      this.checkbox,
-      summary(item),
-      this.examples,
-      h("div.suggestions", {}, this.suggestions()),
-      h(
-        "div.actions",
-        {},
-        button("Replace…", () => this.edit(), { key: "r" }),
-        VERDICTS.map((v) => button(v.label, (event) => once(event) && page.decide([this], v.action), v)),
-        button("Skip", (event) => once(event) && page.skip([this]), { key: "s" }),
-      ),
-      this.editor,
-    );
-  }
+export const rowId = ({ lang, word }) => `row ${lang} ${word}`;
 
-  suggestions() {
-    if (!this.item.suggestions.length) return h("span.muted", {}, "No suggestions");
-    return this.item.suggestions.map(({ to, rule, confidence }, index) =>
-      button(
-        [h("bdi", {}, to), h("span.confidence", {}, confidence < 0.005 ? "<1%" : percent(confidence))],
-        (event) => once(event) && this.accept(index),
-        { key: String(index + 1), kind: "suggestion", title: `Replace with “${to}” (${rule})` },
-      ),
-    );
-  }
+export const verdictButtons = (press) =>
+  Object.entries(VERDICTS).map(([key, { label, title }]) => button(label, () => press(key), { key, title }));
 
-  accept(index) {
-    const suggestion = this.item.suggestions[index];
-    if (suggestion) this.page.decide([this], "replace", suggestion.to);
-  }
+/**
+ * An element with `item`, `checkbox`, `edit()` and `leave()`. Its buttons call `press(key, row)`,
+ * as the keys do, and its box for a replacement calls `replace(row, to)`.
+ */
+export function queueRow(item, press, replace) {
+  const checkbox = h("input", { type: "checkbox", ariaLabel: `Select ${item.word}`, tabIndex: -1 });
+  const [shown, editor] = [h("ul.examples", examples(item)), h("div.editor")];
+  const pressHere = (key) => press(key, row);
+  const suggestions = item.suggestions.map(({ to, rule, confidence }, index) => {
+    const [key, title] = [String(index + 1), `Replace with “${to}” where it is unknown (${rule})`];
+    const label = [h("bdi", to), h("span.confidence", confidence < 0.005 ? "<1%" : percent(confidence))];
+    return button(label, () => pressHere(key), { key, title, kind: "suggestion" });
+  });
+  const buttons = [
+    button("Replace…", () => pressHere("r"), { key: "r", title: "Only where it is unknown, as here" }),
+    button("Everywhere…", () => pressHere("e"), { key: "e", title: "Replace every use of it" }),
+    verdictButtons(pressHere),
+  ];
 
   /** Opens a box for a replacement, whose effect on the examples shows as it is typed. */
-  edit() {
-    const { lang, word } = this.item;
-    const input = textBox("to", `Replacement for ${word}`);
+  function edit() {
+    const input = textBox(`Replacement for ${item.word}`, { placeholder: "Type the standard form" });
     const notes = h("div");
-    const save = h("button.primary", {}, h("kbd", { ariaHidden: "true" }, "↵"), "Save");
-    const turn = turns();
-    const preview = debounce(async () => {
-      const isLast = turn();
-      const to = input.value.trim();
-      const answer = to && (await api.post("preview", { lang, word, action: "replace", to }).catch((e) => e));
-      if (!isLast() || !input.isConnected) return;
-      fill(notes, answer instanceof Error ? failed(answer) : answer && notices(answer));
-      fill(this.examples, answer.effects?.length ? effects(answer) : examples(this.item));
-    }, 120);
-    Object.assign(input, { oninput: preview, placeholder: "Type the standard form", required: true });
-    const cancel = button("Cancel", () => this.stopEditing(), { key: "esc" });
-    const form = h("form", {}, input, save, cancel);
-    form.addEventListener("keydown", (event) => event.key === "Escape" && this.stopEditing());
+    const proposal = () => ({ lang: item.lang, word: item.word, action: "fallback", to: input.value });
+    const ask = () => (input.isConnected && input.value.trim() ? api.post("preview", proposal()) : {});
+    input.oninput = api.follow(ask, (preview) => {
+      fill(notes, notices(preview));
+      fill(shown, input.isConnected && preview.effects?.length ? effects(preview) : examples(item));
+    });
+    const cancel = button("Cancel", stopEditing, { key: "esc" });
+    const form = h("form", input, h("button.primary", kbd("↵"), "Save"), cancel);
+    form.addEventListener("keydown", (event) => event.key === "Escape" && stopEditing());
     form.onsubmit = (event) => {
       event.preventDefault();
-      if (input.value.trim()) this.page.decide([this], "replace", input.value.trim());
+      if (input.value.trim()) replace(row, input.value.trim());
     };
-    fill(this.editor, form, notes);
-    this.element.classList.add("editing");
+    fill(editor, form, notes);
     input.focus();
   }
 
-  stopEditing() {
-    if (!this.element.classList.contains("editing")) return;
-    this.element.classList.remove("editing");
-    fill(this.editor);
-    fill(this.examples, examples(this.item));
+  function stopEditing() {
+    if (!editor.hasChildNodes()) return;
+    if (editor.contains(document.activeElement)) row.focus({ preventScroll: true });
+    fill(editor);
+    fill(shown, examples(item));
   }
-}
 
-// The second half of a double click would land on the next word, which has just moved up.
-const once = (event) => event.detail < 2;
+  function leave() {
+    stopEditing();
+    row.ariaCurrent = null;
+  }
+
+  const properties = { id: rowId(item), tabIndex: -1, item, checkbox, edit, leave };
+  const offered = h("div.suggestions", suggestions.length ? suggestions : h("span.muted", "No suggestions"));
+  const actions = h("div.actions", buttons);
+  const row = h("li.row", properties, checkbox, summary(item), shown, offered, actions, editor);
+  return row;
+}
 
 function summary(item) {
   const rise = item.last_day - item.day_before;
   const isNew = Date.now() / 1000 - item.first_seen < 86400;
   const days = `${number(item.last_day)} today, ${number(item.day_before)} yesterday`;
   const trend = isNew ? "▲ new today" : `${["▼ ", "", "▲ "][Math.sign(rise) + 1]}${days}`;
-  const title = `${counted(item.last_day, "post")} in the last day, and ${number(item.day_before)} in the day before`;
   return h(
     "div.summary",
-    {},
-    h("h2", {}, h("bdi.word", {}, item.word), " ", language(item.lang)),
-    h("p", {}, counted(item.posts, "post")),
-    h(isNew || rise > 0 ? "p.trend.rising" : "p.trend", { title }, trend),
-    h(
-      "p.muted",
-      { title: "Words that are mostly capitalized are often names" },
-      h("meter", { value: item.capitalized, ariaHidden: "true" }),
-      `${percent(item.capitalized)} capitalized`,
-    ),
+    h("h2", word(item.word), " ", tag(item.lang)),
+    h("p", counted(item.posts, "post")),
+    h(isNew || rise > 0 ? "p.trend.rising" : "p.trend", { title: days }, trend),
+    item.readings.length > 0 && muted(`Where sure, the pack writes: ${item.readings.join(", ")}`),
   );
 }
 
-function examples(item) {
-  if (!item.examples.length) return h("li.muted", {}, "No recent example: examples expire.");
-  return item.examples.map((text, index) => {
-    const spans = item.marks[index].map(([start, end]) => ({ start, end }));
-    return h(
-      "li",
-      { dir: "auto" },
-      spliced(text, spans, (word) => h("mark", {}, word)),
-    );
+function examples({ examples, marks }) {
+  if (!examples.length) return h("li.muted", "No recent example: examples expire.");
+  return examples.map((text, index) => {
+    const spans = marks[index].map(([start, end]) => ({ start, end }));
+    return h("li", { dir: "auto" }, spliced(text, spans, (piece) => h("mark", piece)));
   });
 }

@@ -1,301 +1,132 @@
-// The queue. A decided word leaves at once and is saved behind the reviewer's back, in order;
-// if saving fails it returns with a message. The list never reorders itself under the keyboard.
+// The queue's keys. A decided word leaves at once and is saved meanwhile; if that fails, it returns.
 
 import * as api from "./api.js";
-import { button, empty, fill, filterBar, h, searchBox, select, turns } from "./dom.js";
-import { counted, decision, languageChoices, message } from "./format.js";
-import { Row, VERDICTS } from "./queue-row.js";
-import { complain, refreshStatus, toast } from "./shell.js";
+import { change, reportFailure, undo, unsettled } from "./changes.js";
+import { button, confirmed, empty, fill, filterBar, h, muted, searchBox, select } from "./dom.js";
+import { editEntry } from "./entry-dialog.js";
+import { decision, languageMenu, message, named, warning, word } from "./format.js";
+import { QueueList } from "./queue-list.js";
+import { queueRow, verdictButtons, VERDICTS } from "./queue-row.js";
+import { status, toast } from "./shell.js";
 
-const PAGE_SIZE = 30;
-const KEYS = [
-  ["1–5", "accept"],
-  ["r", "replace"],
-  ["w", "valid word"],
-  ["n", "name"],
-  ["i", "ignore"],
-  ["s", "skip"],
-  ["u", "undo"],
-  ["j k", "move"],
-  ["x", "select"],
-  ["a", "all"],
-  ["/", "search"],
-];
+const STEPS = { j: 1, arrowdown: 1, k: -1, arrowup: -1 };
+const KEYS = /^([1-5rewnisuxa/]|escape)$/;
+const LEAST_POSTS = [["", "2+ posts"], [5, "5+ posts"], [20, "20+ posts"], [1, "Any count"]];
+const legend = document.getElementById("legend").content;
+const footer = h("footer.keys");
+let list;
 
-const keyOf = ({ lang, word }) => `${lang}\t${word}`;
-
-export function queuePage(main, status) {
+export function queuePage(main) {
   if (status.published === null) {
     const why = "The queue lives in Redis. Start `unslang serve --redis-url redis://HOST:6379` to see it";
-    const rest = [
-      h("a", { href: "/dictionary" }, "The dictionary"),
-      " and ",
-      h("a", { href: "/try" }, "Try it"),
-    ];
-    fill(
-      main,
-      empty("No queue without Redis", h("p", {}, message(why)), h("p", {}, rest, " work as they are.")),
-    );
-  } else {
-    new Queue(main, status).reload();
+    return fill(main, empty("No queue without Redis", muted(message(why))));
+  }
+  const controls = [
+    searchBox("Search words"),
+    select("sort", "Order", { "": "Most posts", growth: "Fastest growing" }),
+    languageMenu("", "All languages", status.languages),
+    select("min_posts", "Least posts", LEAST_POSTS),
+    select("new", "First seen", { "": "Any age", true: "New today" }),
+    button("Refresh", () => list.restart()),
+  ];
+  const filters = filterBar(controls, () => list.restart());
+  // A menu gives the keys back after a choice. Choosing the same again is only a click that isn't counted.
+  const letGo = ({ target, detail }) => !detail && target.matches("select") && target.blur();
+  for (const type of ["change", "click"]) filters.form.addEventListener(type, letGo);
+  const replace = (row, to) => decide([row], "fallback", to);
+  list = new QueueList(filters, (item) => queueRow(item, press, replace), drawFooter);
+  fill(main, filters.form, list.element, list.end, footer);
+  document.addEventListener("keydown", onKey);
+  list.restart();
+}
+
+function drawFooter(rows) {
+  const clear = button("Clear", () => list.select(rows, false), { key: "esc" });
+  const bulk = [h("strong", `Selected: ${named(rows)}`), verdictButtons((key) => give(key, rows)), clear];
+  fill(footer, rows.length ? bulk : legend.cloneNode(true)).classList.toggle("bulk", rows.length > 0);
+}
+
+function onKey(event) {
+  const { target, ctrlKey, metaKey, altKey, repeat } = event;
+  const key = event.key.toLowerCase();
+  if (target.type === "search" && ["enter", "escape"].includes(key)) return target.blur();
+  if (target.matches("input:not([type=checkbox]), select") || document.querySelector("dialog[open]")) return;
+  const pressesUnseen = ["enter", " "].includes(key) && target.matches(".row button") && !list.isOnScreen();
+  if (ctrlKey || metaKey || altKey || !(KEYS.test(key) || key in STEPS || pressesUnseen)) return;
+  event.preventDefault();
+  // A key that is held down must not decide word after word.
+  if (key in STEPS || !repeat) command(key);
+}
+
+function command(key) {
+  const { current, rows, selected } = list;
+  if (key === "/") document.querySelector("[type=search]").select();
+  else if (key === "u") undo();
+  else if (key === "a" || key === "escape") list.select(rows, key === "a" && selected.length < rows.length);
+  else if (!current || unsettled) return;
+  else if (selected.length && key in VERDICTS) give(key, selected);
+  else if (!list.isOnScreen()) list.goTo(rows.find(list.isOnScreen) ?? current);
+  else if (key in STEPS) list.move(STEPS[key]);
+  else if (key === "x") list.select([current], !current.checkbox.checked).move(1);
+  else if (selected.length) toast("A replacement is for one word. Esc clears the selection.");
+  else press(key, current);
+}
+
+/** What a key, or its button, does to one row. */
+function press(key, row) {
+  const { word, lang, suggestions } = row.item;
+  if (key in VERDICTS) give(key, [row]);
+  else if (suggestions[key - 1]) decide([row], "fallback", suggestions[key - 1].to);
+  else if (key === "r") row.edit();
+  else if (key === "e") {
+    let bringBack;
+    const redraws = { key: "u", done: () => (bringBack = list.take([row])), undone: () => bringBack() };
+    editEntry(`Replace “${word}”`, { word, lang, action: "replace", to: suggestions[0]?.to }, redraws);
   }
 }
 
-class Queue {
-  rows = [];
-  current = null;
-  next = null;
-  skipped = new Set();
-  unsaved = new Set();
-  undoable = [];
-  saving = Promise.resolve();
-  turn = turns();
+async function give(key, rows) {
+  const { action, label } = VERDICTS[key];
+  if (!action) {
+    const [what, undone] = [named(rows), list.take(rows, list.skipped)];
+    return void change({ what: `skipping ${what}`, key: "u", said: () => `Skipped ${what}.`, undone });
+  }
+  const losses = rows
+    .filter(({ item }) => item.readings.length && action !== "ignore")
+    .map(({ item }) => warning(`the pack will no longer replace “${item.word}” with “${item.readings[0]}”`));
+  const mayGoOn = !losses.length || (await confirmed(`${label}?`, h("div.scrolls", losses), "Save anyway"));
+  if (mayGoOn) decide(rows, action);
+}
 
-  constructor(main, status) {
-    this.search = searchBox("search", "Search words");
-    this.filters = filterBar(
-      [
-        this.search,
-        select("sort", "Order", { posts: "Most posts", growth: "Fastest growing" }),
-        select("lang", "Language", languageChoices(status)),
-        select("case", "Letter case", {
-          "": "Any case",
-          lower: "Mostly lower case",
-          capitalized: "Likely names",
-        }),
-        select(
-          "min_posts",
-          "Least posts",
-          new Map([["", "Any count"], ...[2, 5, 20].map((n) => [n, `${n}+ posts`])]),
-        ),
-        select("new", "First seen", { "": "Any age", true: "New today" }),
-        button("Refresh", () => this.reload()),
-      ],
-      () => this.reload(),
-    );
-    this.list = h("ol.queue", { ariaLabel: "Unknown words" });
-    this.end = h("div");
-    this.footer = h("footer.keys");
-    fill(main, this.filters.form, this.list, this.end, this.footer);
-    this.selectionChanged();
-    new IntersectionObserver(() => this.topUp(), { rootMargin: "600px" }).observe(this.end);
-    document.addEventListener("keydown", (event) => this.press(event));
-    addEventListener("beforeunload", (event) => this.unsaved.size && event.preventDefault());
-    setInterval(() => this.rows.length || this.loading || document.hidden || this.reload(), 2000);
+function decide(chosen, action, to = null) {
+  const bringBack = list.take(chosen, list.unsaved);
+  let rows = chosen;
+
+  function proposal({ item: { lang, word, readings } }) {
+    // `ignore` would also stop the replacements that the pack is sure of.
+    const narrowed = action === "ignore" && readings.length > 0 && { action: "fallback", to: word };
+    return { lang, word, action, to, version: 0, ...narrowed };
   }
 
-  reload() {
-    return this.load(0, true);
+  /** Words that a colleague has decided are left out, and the rest sent again. */
+  async function send() {
+    const outcome = await api.write("decisions", { decisions: rows.map(proposal) });
+    const lost = rows.filter(({ item }) => outcome.current?.some(({ word }) => word === item.word));
+    if (!lost.length || lost.length === rows.length) return outcome;
+    reportFailure("saved", named(lost), outcome);
+    rows = rows.filter((row) => !lost.includes(row));
+    step.what = named(rows);
+    return send();
   }
 
-  topUp() {
-    const nearEnd = this.end.getBoundingClientRect().top < innerHeight + 900;
-    if (nearEnd && this.next !== null && !this.loading) this.load(this.next, false);
+  const done = () => chosen.forEach((row) => list.unsaved.delete(row));
+  function failed({ current }) {
+    done();
+    if (current) return;
+    bringBack(rows, !unsettled);
+    list.select(rows, chosen.length > 1);
   }
-
-  async load(start, afresh) {
-    const isLast = this.turn();
-    this.loading = true;
-    const page = await this.inOrder(() =>
-      api.get("queue", { ...this.filters.values(), start, limit: PAGE_SIZE }),
-    );
-    if (!isLast()) return;
-    this.loading = false;
-    if (afresh) this.take(this.rows);
-    if (page instanceof Error) {
-      this.next = null;
-      fill(this.end, empty("The queue can't be read", h("p", {}, message(page.message))));
-      return;
-    }
-    const known = new Set([...this.skipped, ...this.unsaved, ...this.rows.map((row) => keyOf(row.item))]);
-    const rows = page.words.filter((item) => !known.has(keyOf(item))).map((item) => new Row(item, this));
-    this.rows.push(...rows);
-    this.list.append(...rows.map((row) => row.element));
-    this.next = page.next;
-    if (!this.current) this.focus(this.rows[0], { scroll: false });
-    this.settle();
-  }
-
-  /** Runs requests one after another, so that each sees those before it. Gives an error as a result. */
-  inOrder(request) {
-    this.saving = this.saving.then(request).catch((error) => error);
-    return this.saving;
-  }
-
-  settle() {
-    this.selectionChanged();
-    const finished = !this.rows.length && this.next === null;
-    if (!finished) fill(this.end);
-    else if (this.end.textContent !== this.nothingLeft().textContent) fill(this.end, this.nothingLeft());
-    this.topUp();
-  }
-
-  nothingLeft() {
-    if (this.skipped.size) {
-      const again = button("Show them again", () => (this.skipped.clear(), this.reload()));
-      return empty("That's all", h("p", {}, `You skipped ${counted(this.skipped.size, "word")}.`), again);
-    }
-    if (Object.keys(this.filters.values()).some((name) => name !== "sort")) {
-      return empty("No word matches", h("p", {}, h("a", { href: "/queue" }, "Clear the filters")));
-    }
-    const how = "Unknown words appear here as `unslang run` or `unslang normalize --feed-queue` meets them";
-    return empty("No words wait", h("p", {}, message(how)));
-  }
-
-  focus(row, { scroll = true } = {}) {
-    if (row === this.current || (row && !this.rows.includes(row))) return;
-    this.current?.stopEditing();
-    this.current?.element.removeAttribute("aria-current");
-    this.current = row ?? null;
-    if (!row) return;
-    row.element.ariaCurrent = "true";
-    if (scroll) row.element.scrollIntoView({ block: "nearest" });
-  }
-
-  move(step) {
-    const row = this.rows[this.rows.indexOf(this.current) + step];
-    if (row) this.focus(row);
-  }
-
-  /** Takes rows off the list, and gives a function that puts them back where they were. */
-  take(rows) {
-    const places = rows.map((row) => this.rows.indexOf(row));
-    const position = this.rows.indexOf(this.current);
-    const following = this.rows.slice(position).find((row) => !rows.includes(row));
-    this.rows = this.rows.filter((row) => !rows.includes(row));
-    for (const row of rows) {
-      row.element.remove();
-      row.checkbox.checked = false;
-    }
-    this.focus(following ?? this.rows.at(-1));
-    return () => {
-      rows.forEach((row, index) => {
-        if (this.rows.some((other) => keyOf(other.item) === keyOf(row.item))) return;
-        this.list.insertBefore(row.element, this.rows[places[index]]?.element ?? null);
-        this.rows.splice(places[index], 0, row);
-      });
-      if (!this.current) this.focus(this.rows[0]);
-      this.settle();
-    };
-  }
-
-  async decide(rows, action, to = null) {
-    const putBack = this.take(rows);
-    const decisions = rows.map(({ item }) => ({ lang: item.lang, word: item.word, action, to, version: 0 }));
-    for (const each of decisions) this.unsaved.add(keyOf(each));
-    const request = this.inOrder(async () => {
-      const outcome = await api.post("decisions", { decisions });
-      // The words have left the ranking, so the next page starts that much earlier.
-      if (this.next !== null) this.next = Math.max(0, this.next - rows.length);
-      return outcome;
-    });
-    const undo = async () => {
-      const outcome = await request;
-      if (outcome instanceof Error) return;
-      await api.post(`history/${outcome.version}/undo`);
-      putBack();
-      this.focus(rows[0]);
-    };
-    this.undoable.push(undo);
-    this.settle();
-    const outcome = await request;
-    for (const each of decisions) this.unsaved.delete(keyOf(each));
-    const what = rows.length === 1 ? rows[0].item.word : counted(rows.length, "word");
-    if (outcome instanceof Error) {
-      this.undoable = this.undoable.filter((other) => other !== undo);
-      complain(`Not saved (${what}): ${outcome.message}`);
-      if (outcome.status !== 409) putBack();
-      else if (rows.length > 1) this.reload();
-    } else {
-      for (const warning of outcome.warnings) complain(`Saved, but ${warning}`);
-      this.offerUndo("Saved: ", h("bdi.word", {}, what), " → ", decision({ action, to }));
-    }
-    refreshStatus();
-  }
-
-  skip(rows) {
-    const putBack = this.take(rows);
-    for (const row of rows) this.skipped.add(keyOf(row.item));
-    this.undoable.push(() => {
-      for (const row of rows) this.skipped.delete(keyOf(row.item));
-      putBack();
-      this.focus(rows[0]);
-    });
-    this.settle();
-    this.offerUndo("Skipped for now.");
-  }
-
-  offerUndo(...content) {
-    toast(
-      h("span", {}, content),
-      button("Undo", () => this.undo(), { key: "u" }),
-    );
-  }
-
-  async undo() {
-    const step = this.undoable.pop();
-    if (!step) return toast("Nothing to undo here. The history has earlier changes.");
-    const error = await this.inOrder(step);
-    if (error) complain(`Not undone: ${error.message}`);
-    else toast("Undone.");
-    refreshStatus();
-  }
-
-  selected() {
-    return this.rows.filter((row) => row.checkbox.checked);
-  }
-
-  select(rows, checked) {
-    for (const row of rows) row.checkbox.checked = checked;
-    this.selectionChanged();
-  }
-
-  selectionChanged() {
-    const rows = this.selected();
-    this.footer.classList.toggle("bulk", rows.length > 0);
-    const legend = KEYS.map(([keys, label]) =>
-      h(
-        "span",
-        {},
-        keys.split(" ").map((key) => h("kbd", {}, key)),
-        label,
-      ),
-    );
-    const bulk = [
-      h("strong", {}, `${counted(rows.length, "word")} selected`),
-      VERDICTS.map((verdict) => button(verdict.label, () => this.decide(rows, verdict.action), verdict)),
-      button("Skip", () => this.skip(rows), { key: "s" }),
-      button("Clear", () => this.select(rows, false), { key: "esc" }),
-    ];
-    fill(this.footer, rows.length ? bulk : legend);
-  }
-
-  press(event) {
-    const typing = event.target.matches("input:not([type=checkbox]), select");
-    if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-    const key = event.key.toLowerCase();
-    const step = { j: 1, arrowdown: 1, k: -1, arrowup: -1 }[key];
-    const command = step ? () => this.move(step) : this.commands()[key];
-    if (!command) return;
-    event.preventDefault();
-    // A key that is held down must not decide word after word.
-    if (step || !event.repeat) command();
-  }
-
-  commands() {
-    const always = { u: () => this.undo(), "/": () => this.search.select() };
-    const row = this.current;
-    if (!row) return always;
-    const rows = this.selected().length ? this.selected() : [row];
-    return {
-      ...always,
-      ...Object.fromEntries(VERDICTS.map(({ key, action }) => [key, () => this.decide(rows, action)])),
-      ...Object.fromEntries([0, 1, 2, 3, 4].map((index) => [index + 1, () => row.accept(index)])),
-      r: () => row.edit(),
-      s: () => this.skip(rows),
-      x: () => (this.select([row], !row.checkbox.checked), this.move(1)),
-      a: () => this.select(this.rows, this.selected().length < this.rows.length),
-      escape: () => this.select(this.rows, false),
-    };
-  }
+  const said = () => ["Saved: ", word(step.what), " → ", decision({ action, to })];
+  const step = { what: named(rows), key: "u", send, said, done, failed, undone: () => bringBack(rows) };
+  change(step);
 }

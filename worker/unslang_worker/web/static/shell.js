@@ -1,35 +1,25 @@
 // What surrounds every page: the state of the service, the reviewer's name, and messages.
 
 import * as api from "./api.js";
-import { button, fill, h } from "./dom.js";
-import { message, number } from "./format.js";
+import { button, fill, h, remembered, sleep } from "./dom.js";
+import { message, notice, number } from "./format.js";
 
 const element = (id) => document.getElementById(id);
 let toastTimer;
 
+/** As the server last gave it. */
+export const status = {};
+
 export async function refreshStatus() {
-  let status;
-  try {
-    status = await api.get("status");
-  } catch (error) {
-    showState("bad", "Offline", `Nothing can be saved: ${error.message}`);
-    return null;
-  }
-  element("waiting").textContent = status.waiting ? number(status.waiting) : "";
-  if (status.author !== "anonymous") element("author").placeholder = status.author;
-  const version = `Version ${status.version}`;
-  if (status.problem) {
-    showState(
-      "bad",
-      `${version} · Redis failing`,
-      `Decisions are saved, and reach the workers once this is mended. ${status.problem}`,
-    );
-  } else if (status.published === null) {
-    showState("off", `${version} · no Redis`);
-  } else {
-    showState("good", `${version} · ${status.published >= status.version ? "live" : "publishing"}`);
-  }
-  return status;
+  const answer = await api.get("status");
+  if (answer.error) return showState("bad", "Offline", `Nothing can be saved: ${answer.error}`);
+  const { version, published, problem, repeated, author } = Object.assign(status, answer);
+  element("waiting").textContent = repeated ? number(repeated) : "";
+  if (author !== "anonymous") element("author").placeholder = author;
+  const consequence = "Decisions are saved, and reach the workers once this is mended.";
+  if (problem) showState("bad", `Version ${version} · Redis failing`, `${consequence} ${problem}`);
+  else if (published === null) showState("off", `Version ${version} · no Redis`);
+  else showState("good", `Version ${version} · ${published >= version ? "live" : "publishing"}`);
 }
 
 function showState(kind, text, problem) {
@@ -38,45 +28,28 @@ function showState(kind, text, problem) {
 }
 
 export function toast(...content) {
-  fill(element("toast"), h("div.toast", {}, content));
+  fill(element("toast"), content.length > 0 && h("div.toast", content));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(element("toast")), 6000);
+  if (content.length) toastTimer = setTimeout(toast, 8000);
 }
 
-/** Stays until it is dismissed: a fast reviewer is three words further on by the time it shows. */
-export function complain(text) {
-  const note = h(
-    "div.toast.error",
-    {},
-    h("span", {}, message(text)),
-    button("Dismiss", () => note.remove()),
-  );
-  fill(element("errors"), [...element("errors").children].slice(-2), note);
+/** Stays until it is dismissed or `topic` has gone well: a fast reviewer is three words further on by now. */
+export function complain(text, topic = text) {
+  const others = [...element("errors").children].filter((note) => note.topic !== topic);
+  const dismiss = button("Dismiss", () => complain(null, topic));
+  const note = text && h("div.toast.error", { topic }, h("span", message(text)), dismiss);
+  fill(element("errors"), others.slice(-3), note);
+  // A dialog covers the messages.
+  if (text) for (const place of document.querySelectorAll(".complaint")) fill(place, notice(text, "error"));
 }
 
-/** Reports a saved change, with a way back. */
-export function saved(outcome, text, reload) {
-  const undo = async () => {
-    try {
-      await api.post(`history/${outcome.version}/undo`);
-      toast("Undone.");
-    } catch (error) {
-      complain(`Not undone: ${error.message}`);
-    }
-    refreshStatus();
-    reload();
-  };
-  toast(outcome.size ? [h("span", {}, text), button("Undo", undo)] : "Nothing to change.");
-  refreshStatus();
-  reload();
-}
-
-export function startShell(path) {
+/** Returns once the server has answered. */
+export async function startShell(path) {
   document.querySelector(`nav a[href="${path}"]`).ariaCurrent = "page";
-  const author = element("author");
-  author.value = localStorage.getItem("author") ?? "";
-  author.oninput = () => localStorage.setItem("author", author.value.trim().toWellFormed());
+  const author = Object.assign(element("author"), { value: remembered.author ?? "" });
+  author.oninput = () => (remembered.author = author.value.trim().toWellFormed());
   author.addEventListener("keydown", (event) => event.key === "Enter" && author.blur());
   setInterval(() => document.hidden || refreshStatus(), 3000);
-  return refreshStatus();
+  await refreshStatus();
+  while (!status.languages) await sleep(200);
 }

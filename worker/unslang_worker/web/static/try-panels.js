@@ -1,10 +1,9 @@
-// The panels under the text box. Each has a title and `render({text, explanation, status, reload})`,
-// which may be async and call the API; a panel that renders null is hidden.
+// The panels that explain the text. Each is given `{result, tokens, reload}`.
 
-import { button, h, table } from "./dom.js";
+import { button, h, muted, table } from "./dom.js";
 import { editEntry } from "./entry-dialog.js";
-import { counted, edited, language, percent } from "./format.js";
-import { gloss, spellings } from "./try-scripts.js";
+import { counted, cutter, edited, languageName, notice, percent, tag, word } from "./format.js";
+import { status } from "./shell.js";
 
 const REASONS = {
   dictionary: "Your dictionary says so.",
@@ -28,76 +27,55 @@ const REASONS = {
   sound: "It was spelled as it sounds.",
   omission: "Letters were left out.",
   truncation: "The word was cut short.",
+  pattern: "It follows one of this language's ways to shorten words, such as a 2 for a repeat.",
+  case: "The pack's corpus writes it in another letter case.",
+  acronym: "The settings spell acronyms out.",
+  mask: "The settings put a placeholder for its kind.",
+  strip: "The settings remove its kind.",
 };
 
-function result({ explanation: { result } }) {
-  const counts = `${counted(result.edits.length, "edit")} · ${counted(result.words, "word")}, ${result.oov} out of vocabulary`;
+function outcome({ result }) {
+  const { lang, pack, edits, words, oov, dictionary } = result;
+  const counts = `${counted(edits.length, "edit")} · ${counted(words, "word")}, ${oov} out of vocabulary`;
+  const versions = `${pack && `pack ${pack}, `}dictionary ${dictionary}`;
+  const consequence = pack ? "only words in Latin letters are read, as English" : "no word is checked";
   return [
     h("p.normalized", { dir: "auto" }, result.normalized),
-    result.edits.length > 0 && h("p.marked", { dir: "auto" }, edited(result)),
-    h(
-      "p.muted",
-      {},
-      language(result.lang),
-      ` ${counts} · pack ${result.pack}, dictionary ${result.dictionary}`,
-    ),
+    edits.length > 0 && h("p.marked", { dir: "auto" }, edited(result)),
+    !status.languages.includes(lang) && notice(`there is no pack for this language, so ${consequence}`),
+    muted(`${languageName(lang)} `, tag(lang), ` · ${counts} · ${versions}`),
   ];
 }
 
-function edits({ explanation: { result, tokens } }) {
-  if (!result.edits.length) return null;
-  const characters = Array.from(result.text);
+function edits({ result, tokens }) {
+  const cut = cutter(result.text);
   const rows = result.edits.map((edit) => {
     const token = tokens.find(({ start, end }) => start <= edit.start && edit.start < end);
-    const others = (token?.candidates ?? []).filter(({ to }) => to.toLowerCase() !== edit.to.toLowerCase());
-    const also = others
-      .filter(({ confidence }) => confidence >= 0.01)
+    const also = (token?.candidates ?? [])
+      .filter(({ to, confidence }) => confidence >= 0.01 && to.toLowerCase() !== edit.to.toLowerCase())
       .map(({ to, confidence }) => `${to} ${percent(confidence)}`);
-    const becomes = edit.to.trim() ? h("bdi.to", {}, edit.to) : h("span.muted", {}, "removed");
+    const others = also.length > 0 && muted(`Also considered: ${also.join(", ")}`);
     return h(
       "tr",
-      {},
-      h("td", {}, h("bdi.word", {}, characters.slice(edit.start, edit.end).join("")), " → ", becomes),
-      h("td", {}, h("span.tag", {}, edit.rule), " ", percent(edit.confidence)),
-      h(
-        "td",
-        {},
-        REASONS[edit.rule] ?? token?.note,
-        also.length > 0 && h("p.muted", {}, `Also considered: ${also.join(", ")}`),
-      ),
+      h("td", word(cut(edit)), " → ", edit.to.trim() ? h("bdi.to", edit.to) : h("span.muted", "removed")),
+      h("td", h("span.tag", edit.rule), " ", percent(edit.confidence)),
+      h("td", REASONS[edit.rule] ?? token?.note, others),
     );
   });
-  return table("plain", ["Edit", "Rule and confidence", "Why"], h("tbody", {}, rows));
+  return rows.length > 0 && table("plain", ["Edit", "Rule and confidence", "Why"], h("tbody", rows));
 }
 
-function unknown({ explanation: { result }, status, reload }) {
-  if (!result.unknown.length) return null;
-  const decide = (word) =>
-    editEntry(`Decide “${word}”`, { word, lang: result.lang, action: "replace" }, status, reload);
-  return [
-    h(
-      "div.chips",
-      {},
-      result.unknown.map((word) => button(word, () => decide(word))),
-    ),
-    h("p.muted", {}, "Left as written. In a stream they would join the queue. Choose one to decide it now."),
-  ];
+function unknown({ result: { unknown, lang }, reload: done }) {
+  const decide = (word) => editEntry(`Decide “${word}”`, { word, lang, action: "fallback" }, { done });
+  const chips = unknown.map((word) => button(word, () => decide(word), { id: `decide ${word}` }));
+  const note = muted("Left as written. In a stream they would join the queue. Choose one to decide it now.");
+  return chips.length > 0 && [h("div.chips", chips), note];
 }
 
-function untouched({ explanation: { result } }) {
-  if (!result.entities.length) return null;
-  const characters = Array.from(result.text);
-  const chips = result.entities.map(({ kind, start, end }) =>
-    h("span.chip", {}, h("bdi", {}, characters.slice(start, end).join("")), " ", h("span.muted", {}, kind)),
-  );
-  return h("div.chips", {}, chips);
+function kept({ result: { text, entities } }) {
+  const cut = cutter(text);
+  const chips = entities.map((each) => h("span.chip", h("bdi", cut(each)), " ", h("span.muted", each.kind)));
+  return chips.length > 0 && h("div.chips", chips);
 }
 
-export const PANELS = [
-  { title: "Result", render: result },
-  { title: "Unknown words", render: unknown },
-  { title: "Edits", render: edits },
-  { title: "Not words to fix", render: untouched },
-  { title: "In Kannada or Telugu script", render: spellings },
-  { title: "Word by word", render: gloss },
-];
+export const PANELS = { Result: outcome, "Unknown words": unknown, Edits: edits, "Not words to fix": kept };

@@ -1,71 +1,60 @@
-// The panels that write the text in Kannada or Telugu: by its sound, with a choice of spellings, and word by word.
+// The panels that write the text in Kannada or Telugu: by its sound, and word by word.
 
 import * as api from "./api.js";
-import { button, fill, h, select } from "./dom.js";
-import { percent, spliced } from "./format.js";
+import { button, h, muted } from "./dom.js";
+import { cutter, percent, spliced } from "./format.js";
 
-const SCRIPTS = { kn: "Kannada", te: "Telugu" };
+export const SCRIPTS = { kn: "Kannada", te: "Telugu" };
 const OFFERED_WORDS = 12;
 
-// These outlast a redraw, so that typing on loses no choice.
-let chosenScript = null;
+/** By script, word and which use of that word it is, so that typing elsewhere loses no choice. */
 const chosenSpellings = new Map();
 
-const scriptFor = ({ lang }) => chosenScript ?? (lang.startsWith("te") ? "te" : "kn");
+/** What the two panels show. Unless a script is `chosen`, only those two languages and English get any. */
+export async function fetchScripts(result, chosen) {
+  const language = result?.lang.split("-")[0];
+  const to = chosen || { kn: "kn", te: "te", en: "kn", und: "kn" }[language];
+  if (!result || !to) return {};
+  const { text } = result;
+  // A few names are enough to make English pass for Kannada, so the gloss takes any text for English.
+  const requests = [api.post("transliterate", { text, to }), api.post("gloss", { text, to, detect: false })];
+  const [spelled, gloss] = await Promise.all(requests);
+  if (spelled.error || gloss.error) return spelled.error ? spelled : gloss;
+  // English is seldom typed to be spelled out.
+  const isWanted = chosen || language !== "en" || 2 * (result.oov - result.edits.length) > result.words;
+  return { result, to, words: isWanted ? spelled.words : [], gloss };
+}
 
-export async function spellings({ text, explanation, reload }) {
-  const to = scriptFor(explanation.result);
-  const { words } = await api.post("transliterate", { text, to });
-  if (!words.length) return null;
-  const characters = Array.from(text);
-  const latin = ({ start, end }) => characters.slice(start, end).join("");
-  const key = (word) => `${to} ${word.start} ${latin(word)}`;
-  const spelling = (word) => chosenSpellings.get(key(word)) ?? word.spellings[0].text;
-
-  const native = h("p.native", { lang: to });
-  const offers = [];
-  function draw() {
-    fill(native, spliced(text, words, (_, word) => spelling(word)).join(""));
-    for (const { word, offer } of offers) offer.ariaPressed = offer.textContent === spelling(word);
-  }
-  const rows = words.slice(-OFFERED_WORDS).map((word) => {
+function spellings({ result: { text }, to, words, redraw }) {
+  const [latin, uses] = [cutter(text), new Map()];
+  const offers = words.map((word) => {
+    uses.set(latin(word), (uses.get(latin(word)) ?? 0) + 1);
+    const key = `${to} ${latin(word)} ${uses.get(latin(word))}`;
+    return { ...word, key, spelling: chosenSpellings.get(key) ?? word.spellings[0].text };
+  });
+  const rows = offers.slice(-OFFERED_WORDS).map((word) => {
     const choices = word.spellings.map(({ text, probability }) => {
-      const choose = () => chosenSpellings.set(key(word), text) && draw();
-      const offer = button(text, choose, { title: percent(probability) });
-      offers.push({ word, offer });
-      return offer;
+      const choose = () => chosenSpellings.set(word.key, text) && redraw();
+      const [id, ariaPressed] = [`${word.key} ${text}`, text === word.spelling];
+      return button(text, choose, { id, ariaPressed, title: percent(probability) });
     });
     const group = { lang: to, role: "group", ariaLabel: `Spellings of ${latin(word)}` };
-    return [h("span.muted", {}, latin(word)), h("div.chips", group, choices)];
+    return [h("span.muted", latin(word)), h("div.chips", group, choices)];
   });
-  draw();
-
-  const script = Object.assign(select("script", "Script", SCRIPTS), { value: to });
-  script.oninput = () => (chosenScript = script.value) && reload();
-  const note = words.length > OFFERED_WORDS ? `Spellings are offered for the last ${OFFERED_WORDS} words.` : "";
-  // English is seldom typed to be spelled out, so its offers wait to be opened.
-  const { lang, oov, words: count, edits } = explanation.result;
-  const open = lang !== "en" || 2 * (oov - edits.length) > count || chosenScript !== null || chosenSpellings.size > 0;
-  return [
-    h("div.toolbar", {}, script, h("span.muted", {}, `By sound, for typing in Latin letters. ${note}`)),
-    h("details", { open }, h("summary.muted", {}, "Spellings"), native, h("div.spellings", {}, rows)),
-  ];
+  const native = h("p.native", { lang: to }, spliced(text, offers, (_, word) => word.spelling).join(""));
+  const note = muted(`In ${SCRIPTS[to]} by sound, with choices for the last ${OFFERED_WORDS} words.`);
+  return words.length > 0 && [native, h("div.spellings", rows), note];
 }
 
-export async function gloss({ text, explanation: { result } }) {
-  const to = scriptFor(result);
-  const { normalized, pieces } = await api.post("gloss", { text, to, lang: result.lang });
-  if (pieces.every(({ source }) => source === "missing" || source === "transliterated")) return null;
-  const shown = spliced(normalized, pieces, (english, piece) =>
-    h(
-      "span.piece",
-      { title: piece.source },
-      piece.to === null ? `[${english}]` : piece.to || "–",
-      piece.to !== null && h("span.muted", { lang: "en" }, english),
-    ),
-  );
-  return [
-    h("p.gloss", { lang: to }, shown),
-    h("p.muted", {}, `A gloss in ${SCRIPTS[to]}: nothing is reordered or inflected. Words in brackets are not covered.`),
-  ];
+function gloss({ result, to, gloss: { normalized, pieces } }) {
+  const covered = pieces.filter((piece) => piece.to !== null).length;
+  if (covered <= (result.lang === "en" ? 0 : pieces.length / 2)) return null;
+  const shown = spliced(normalized, pieces, (english, { to, source }) => {
+    const glossed = [to || "–", h("span.muted", { lang: "en" }, english)];
+    return h("span.piece", { title: source }, to === null ? `[${english}]` : glossed);
+  });
+  const note = `In ${SCRIPTS[to]}, with nothing reordered or inflected. Words in brackets are not covered.`;
+  return [h("p.gloss", { lang: to }, shown), muted(note)];
 }
+
+export const SCRIPT_PANELS = { "In Kannada or Telugu script": spellings, "Word by word": gloss };

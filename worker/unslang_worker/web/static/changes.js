@@ -1,0 +1,106 @@
+// Every change to the dictionary goes through here: one at a time, once, and reported as it really went.
+
+import * as api from "./api.js";
+import { button, confirmed, h, sleep } from "./dom.js";
+import { entries, message, outcomeInFull } from "./format.js";
+import { complain, refreshStatus, status, toast } from "./shell.js";
+
+const REACTION_TIME = 400;
+const steps = [];
+let last = Promise.resolve();
+let unfinished = 0;
+let outages = 0;
+
+/** Not zero while rows are about to come back, or just have. A key would then reach an unexpected one. */
+export let unsettled = 0;
+
+async function unsettling(promise) {
+  unsettled += 1;
+  return promise.finally(() => (unsettled -= 1));
+}
+
+addEventListener("beforeunload", (event) => unfinished && event.preventDefault());
+
+/** Runs `send` after those before it. If one of those gets no answer, it is given up unsent. */
+function inTurn(send) {
+  const before = outages;
+  unfinished += 1;
+  return (last = last.then(async () => {
+    const outcome = outages > before ? { error: "the server does not answer" } : await send();
+    if (outcome.unanswered) outages += 1;
+    unfinished -= 1;
+    refreshStatus();
+    return outcome;
+  }));
+}
+
+export function reportFailure(verb, what, { error, unanswered }) {
+  const inDoubt = `No answer (${what}): it may or may not be ${verb}. Try again; nothing is done twice`;
+  complain(unanswered && navigator.onLine ? inDoubt : `Not ${verb} (${what}): ${error}`, what);
+  toast();
+}
+
+function reportSuccess(what, text, { size, published, warnings = [] }, wayBack) {
+  const waits = size > 0 && !published && status.published !== null;
+  complain(null, what);
+  const buts = [...(size === 1 ? warnings : []), waits && "the workers don't have it yet"].filter(Boolean);
+  toast(h("span", text, buts.map((but) => h("p.waits", message(but)))), wayBack);
+}
+
+/**
+ * Makes a change, and says whether it was made. A step has:
+ * - `what`, which names it in messages;
+ * - `send()`, which gives the server's outcome. A step without one changes only the page;
+ * - `said(outcome)`, which reports success;
+ * - `done()`, `failed(outcome)` and `undone()`, which redraw the page. The first stands in for the others;
+ * - `key`, if a key undoes it, which then needs no asking.
+ */
+export async function change(step) {
+  steps.push(step);
+  step.outcome = step.send ? inTurn(step.send) : {};
+  const outcome = await step.outcome;
+  step.isOver ||= Boolean(outcome.error) || outcome.size === 0;
+  if (outcome.error) {
+    (step.failed ?? step.done)(outcome);
+    if (!outcome.current) await unsettling(sleep(REACTION_TIME));
+    reportFailure("saved", step.what, outcome);
+    return false;
+  }
+  step.done?.();
+  const wayBack = !step.isOver && button("Undo", () => undo(step), { key: step.key });
+  reportSuccess(step.what, outcome.size === 0 ? "Nothing to change." : step.said(outcome), outcome, wayBack);
+  return true;
+}
+
+/** A step whose undo fails stays the last one, so that trying again can't reach an earlier one. */
+export async function undo(step = steps.findLast((each) => !each.isOver)) {
+  if (!step) return toast("Nothing to undo here. The history has earlier changes.");
+  if (step.isOver) return;
+  step.isOver = true;
+  step.isOver = await unsettling(reverse(step));
+}
+
+async function reverse({ what, key, outcome: saving, done, undone = done }) {
+  const { error, version, size } = await saving;
+  const path = `history/${version}/undo`;
+  if (error) return true;
+  if (size > 1 && !key && !(await triedFirst("Undo", what, path))) return false;
+  toast(`Undoing ${what}…`);
+  const outcome = await inTurn(() => (size ? api.write(path) : {}));
+  if (outcome.error) {
+    reportFailure("undone", what, outcome);
+    return Boolean(outcome.current); // What a colleague has changed since can never be undone.
+  }
+  undone();
+  reportSuccess(what, `Undone: ${what}.`, outcome);
+  return true;
+}
+
+/** Shows what a request would change, and asks. Gives the dry run's outcome if the answer is yes. */
+export async function triedFirst(verb, what, path) {
+  const part = (range) => api.post(path, {}, { dry_run: true, ...range });
+  const trial = await part();
+  if (trial.error) return complain(`Nothing was changed (${what}): ${trial.error}`, what);
+  const count = h("p", `${entries(trial.size)} would change, on every worker. This can be undone in turn.`);
+  return (await confirmed(`${verb} ${what}?`, [count, outcomeInFull(trial, part)], verb)) && trial;
+}
