@@ -14,7 +14,7 @@ from unslang_worker.stream.errors import Interrupted
 from unslang_worker.stream.health import Health
 from unslang_worker.stream.metrics import Metrics
 from unslang_worker.stream.settings import StreamSettings
-from unslang_worker.stream.topics import find_topics, input_names
+from unslang_worker.stream.topics import find_topics
 
 log = logging.getLogger(__name__)
 
@@ -48,10 +48,9 @@ def watch_lag(settings: StreamSettings, metrics: Metrics, health: Health, stoppi
 
 def _find_inputs(cluster: Cluster, settings: StreamSettings, held: Iterable[Place]) -> dict[str, Metadata]:
     """A topic that the pattern matched may be gone, and the others are then read on."""
-    matched = sorted({topic for topic, _ in held} - set(settings.named_inputs))
-    found = patiently(lambda: cluster.metadata(matched), SILENCE_SECONDS) if matched else {}
-    if settings.named_inputs or not found:
-        found |= find_topics(cluster, settings, settings.named_inputs or input_names(cluster, settings))
+    found = find_topics(cluster, settings, settings.named_inputs or [settings.output_topic])
+    if matched := sorted({topic for topic, _ in held} - found.keys()):
+        found |= patiently(lambda: cluster.metadata(matched), SILENCE_SECONDS)
     return found
 
 

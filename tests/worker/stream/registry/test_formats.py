@@ -1,6 +1,7 @@
 """Each format, from Confluent's serializers through the router, without a broker."""
 
 import json
+import random
 import sys
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -168,6 +169,19 @@ def test_a_message_that_no_schema_explains_is_a_dead_letter_and_its_neighbours_p
     assert {letter.message.value: letter.reason for letter in routed.letters} == bad
     assert len(published(routed)) == 1
     assert not any("zqxjv" in letter.detail for letter in routed.letters)
+
+
+def test_any_damage_to_a_message_ends_in_a_record_or_a_letter(registry, router):
+    lists = with_fields(tags={"type": "array", "items": "string"}, counts={"type": "map", "values": "long"})
+    good, chance = avro_writer(registry, "in", lists)(1, tags=["a", "b"], counts={"c": 7}), random.Random(0)
+    values = []
+    for _ in range(2000):
+        at = chance.randrange(5, len(good))
+        junk = chance.choice([chance.randbytes(2), b"\xfe" * chance.randrange(12) + b"\x01"])
+        values.append(good[:at] + junk + good[at + chance.randrange(3) :])
+    routed = route(router(), *values)
+    assert len(published(routed)) + len(routed.letters) == len(values)
+    assert {letter.reason for letter in routed.letters} == {"bad-payload"}
 
 
 @pytest.mark.parametrize("fault", ["hang up", 500, 503, 429, 404])
