@@ -26,7 +26,7 @@ from unslang.engine.chunks.suspicions import Suspicions, is_odd
 from unslang.engine.chunks.windows import Windows
 from unslang.engine.chunks.word_cache import WordCache
 from unslang.engine.classifier import Classifier
-from unslang.engine.words import STANDARD, TERM, UNKNOWN, Word
+from unslang.engine.words import NAME, STANDARD, TERM, UNKNOWN, Word
 from unslang.options import Options
 from unslang.pack.manifest import Manifest
 from unslang.pack.spelling import shorten_runs
@@ -35,6 +35,7 @@ from unslang_filters.mojibake import garbled, may_be_garbled
 
 _NO_MANIFEST = Manifest(lang="und")
 _WORDLIKE = frozenset(("number", "unit", "code", "abbreviation"))
+_IN_DOUBT = (UNKNOWN, NAME)
 _JOINERS = frozenset("/\\=+^|~<>&%$@#_")
 
 
@@ -82,7 +83,7 @@ class Planner(Cache[Plan | None]):
                     nonstandard += word.status is not STANDARD
                     if step := self._for_word(word, tokens, place):
                         steps.append(step)
-                    if type(step) is not MakeEdit and (word.status is UNKNOWN or not key.isascii()):
+                    if type(step) is not MakeEdit and (word.status in _IN_DOUBT or not key.isascii()):
                         steps += self.suspicions.of_word(word, tokens[place])
             elif kind == "hashtag":
                 steps.append(NoteEntity(start, end, kind, hashtag_words(clean[1:], self.pack)))

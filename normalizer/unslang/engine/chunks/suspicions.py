@@ -11,6 +11,7 @@ from unslang.engine.disguises import contractions, signs, spaced, spellings
 from unslang.engine.disguises.known import KnownWords
 from unslang.engine.guesses import Search
 from unslang.engine.words import ACCEPTED, UNKNOWN, Word
+from unslang.pack.spelling import shorten_runs
 from unslang_filters import Token
 from unslang_filters.blocks import PROGRAMS, may_hold_code
 
@@ -19,7 +20,7 @@ _AFTER_ALL = 1 << 30
 _LONGEST = 60
 is_odd = re.compile(
     r"(?![@#]\w++\W*+\Z|https?://[\w./-]++\W?+\Z)"  # Not a plain mention, hashtag or link, but with
-    r".*?(?:[`=~<*\[]|&lt;|[0-9$@][a-zA-Z$]|[a-zA-Z][0-9$€¥(_]"  # a sign of code, or one beside a letter,
+    r".*?(?:[`=~<*\[]|&lt;|[0-9$@!][a-zA-Z$]|[a-zA-Z][0-9$€¥(_]"  # a sign of code, or one beside a letter,
     r"|[a-zA-Z](?!-\w\w|['’]\w)[^\w\s]{1,6}+[a-zA-Z])"  # or a mark inside a word.
 ).match
 """Only such a chunk needs `Suspicions.of_chunk`."""
@@ -48,13 +49,16 @@ class Suspicions:
         key, known = word.key, self.known
         if not known or kind != "word" or len(key) > _LONGEST:
             return
+        disguise = None
         if not key.isascii():
-            is_open = self.sees_through and word.status in (UNKNOWN, ACCEPTED) and key not in known.pack.forms
-            disguise = spellings.accented(known, written, key) if is_open else None
-        else:
-            disguise = (
-                spellings.misspelt(known, written, key) if word.status is UNKNOWN and key.isalpha() else None
-            )
+            if self.sees_through and word.status in (UNKNOWN, ACCEPTED) and key not in known.pack.forms:
+                disguise = spellings.accented(known, written, key)
+        elif key.isalpha():
+            if self.sees_through and "I" in written and not written.isupper():
+                disguise = spellings.with_capital_i(known, written)
+            # Posts mostly shout what they draw out, so `STUPIDDD` may have passed for a name.
+            if word.status is UNKNOWN or (shorten_runs(key) != key and key not in known.pack.forms):
+                disguise = disguise or spellings.misspelt(known, written, key)
         if disguise and not self._is_decided(written):
             yield Unmask(start, end, disguise)
 

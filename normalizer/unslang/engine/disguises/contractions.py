@@ -28,7 +28,7 @@ _BROKEN = re.compile(
 may_be_broken = re.compile(f"[a-z]{_WRONG_MARK}(?:{_ENDINGS})\\b", re.IGNORECASE).search
 
 _EVERYDAY = 3.5 * ZIPF_STEPS
-_BAR_WITH_A_MARK, _BAR_FOR_TWO_WORDS = 0, 4.0
+_BAR_WITH_A_MARK, _BAR_FOR_TWO_WORDS = 0, 4.5
 """The Zipf frequency at which a contraction is as likely as not to be meant."""
 
 
@@ -37,7 +37,7 @@ def broken_contractions(known: KnownWords, text: str) -> Iterator[Suspect]:
         head, gap, rest = match["head"], match["gap"], match["rest"]
         whole = head + (f"'{match['ending']}" if gap else rest if rest.isalpha() else f"{rest[0]}'{rest[-1]}")
         key = whole.lower()
-        to = known.meaning(key)
+        to = known.meaning(key) or (key if key in known.table else None)
         # `you d best` has a short form, and `can ta` nothing that is short for two words.
         if (
             not to

@@ -19,7 +19,7 @@ _LEAST_FOR_STARS = 2.5 * ZIPF_STEPS
 
 
 class KnownWords:
-    """A pack's common words, slang and sure short forms. Names are left out: `Ke$ha` is not disguised."""
+    """A pack's common words, slang and sure short forms."""
 
     def __init__(self, pack: Pack) -> None:
         self.pack, self.table, self.conventions = pack, pack.table, pack.manifest.conventions

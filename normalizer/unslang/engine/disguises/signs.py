@@ -19,16 +19,19 @@ _RARE = frozenset("689|+£¢¥")
 _SIGNS = re.escape("".join(sign for sign in _LETTERS if not sign.isdigit()))
 _ANY = f"[a-zA-Z0-9{_SIGNS}*#]"
 _MOST_SPELLINGS = 16
+_FAMOUS = 4 * ZIPF_STEPS
 _OUT_OF_THE_RUNNING = 2.5 * ZIPF_STEPS
 """A word that is 300 times rarer than another that fits the stars is no rival to it."""
 
-# At the edge of a word, most signs are punctuation, and `@` begins a mention.
+# At the edge of a word, most signs are punctuation, `@` begins a mention, and `!` a short command.
 find_signed = re.compile(
     f"(?<![\\w{_SIGNS}#&/\\\\=%])(?<![\\w*]\\*)(?<!\\w[.:'’])"
-    f"(?=[a-zA-Z]{{0,24}}+[0-9{_SIGNS}*#])(?:@(?=\\$)|[a-zA-Z0-9$]){_ANY}{{2,24}}"
+    f"(?=[a-zA-Z]{{0,24}}+[0-9{_SIGNS}*#])(?:@(?=\\$)|(?<!\\S)!(?=[a-z]{{4}})|[a-zA-Z0-9$]){_ANY}{{2,24}}"
     f"(?<=[a-zA-Z0-9$€¥*])(?!{_ANY}{{0,24}}[\\w$/=%]|[.:][\\w])"
 ).finditer
 _NOT_LETTERS = re.compile("[^a-z]+")
+_is_a_model = re.compile(r"[a-z]+(\d)(?!\1)\d+|\d{2,}[a-z]+").fullmatch
+"""`pa63` and `10ad` are; `fr33` is not."""
 _is_censored = re.compile("[a-z]+(?:[*@$!#]+[a-z$]*)+").fullmatch
 
 # The Zipf frequency at which a word is as likely as not to be meant, where its context says nothing.
@@ -52,7 +55,7 @@ def _leet(known: KnownWords, written: str, kind: str) -> Disguise | None:
         return Disguise((), key=key)
     guesses = [
         guess
-        for to in _meanings(known, spellings)
+        for to in _meanings(known, spellings, may_be_a_name=written.islower())
         if (bar := _bar(known, written, letters, kind, to)) is not None
         for guess in known.guess(to, rules.LEET, bar, written)
     ]
@@ -64,11 +67,14 @@ def _leet(known: KnownWords, written: str, kind: str) -> Disguise | None:
     return Disguise(tuple(guesses), (rival, NAME), listed)
 
 
-def _meanings(known: KnownWords, spellings: list[str]) -> list[str]:
+def _meanings(known: KnownWords, spellings: list[str], *, may_be_a_name: bool) -> list[str]:
     """A short one must be a word itself: `GR7` is not `grt`."""
     found = [
         to for each in spellings if (len(each) > 3 or known.is_common(each)) and (to := known.meaning(each))
     ]
+    if may_be_a_name:  # People hide famous names from searches, in lower case.
+        famous = [each for each in spellings if len(each) > 4 and known.frequency(each) >= _FAMOUS]
+        found = found or [each for each in famous if each in known.table]
     drawn_out = [spelling for spelling in spellings if shorten_runs(spelling) != spelling]
     found = found or [word for spelling in drawn_out for word in known.with_other_repeats(spelling)]
     return [*dict.fromkeys(to for to in found if len(to) > 2)]
@@ -87,12 +93,13 @@ def _bar(known: KnownWords, written: str, letters: str, kind: str, to: str) -> f
     if known.conventions.swears(to):
         if has_digits and len(letters) < 2:  # `a55` may be a phone, and `45s` are records.
             return 4.5 if key[0].isalpha() else None
-        return min(bar, 3.0)
+        return min(bar, 3.0 if has_digits else 2.0)
     if is_at_an_edge and len(letters) > 2 and letters in known.table:
         # What is left of `top5`, `4way` and `$hop` is a word. Only a silent `e` is often written so.
         return max(bar, known.frequency(letters) / ZIPF_STEPS) if key == f"{letters}3" else None
-    if 2 * len(letters) < len(key) or (is_at_an_edge and has_digits and len(letters) < 3 and not is_short):
+    if 5 * len(letters) < 2 * len(key) or (is_at_an_edge and len(letters) < 3 and _is_a_model(key)):
         return None
+    bar += 2 * len(letters) < len(key)
     if kind in ("unit", "cashtag") and len(key) < 6:
         return bar + 1.0 if len(letters) > 2 else None
     if not has_digits and written[0].isupper():  # How artists spell their names.

@@ -31,6 +31,8 @@ _SHORTEST_RUN_TOGETHER = 8
 _EVERYDAY, _AN_ARTICLE = 5.8, 7.6
 _LEAST_FREQUENCY = {1: 9 * ZIPF_STEPS, 2: 6 * ZIPF_STEPS, 3: 4.2 * ZIPF_STEPS}
 """By length, since almost any few letters are some word: `grrr` is not `gr`."""
+_STRUCK = str.maketrans("øđðłħŧƒßþ\N{LATIN SMALL LETTER DOTLESS I}", "oddlhtfbpi")
+"""Letters that Unicode does not decompose, and those that they pass for."""
 _OF_CRIES = frozenset("aeiouyhwm")
 _is_a_numeral = re.compile("m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})").fullmatch
 
@@ -39,7 +41,8 @@ def accented(known: KnownWords, written: str, key: str) -> Disguise | None:
     """`café` and `más` are in use somewhere, and `shìt` is not."""
     if known.frequency_anywhere(key) or set(key) <= set(known.pack.manifest.alphabet):
         return None
-    plain = "".join(each for each in unicodedata.normalize("NFD", key) if not unicodedata.combining(each))
+    letters = unicodedata.normalize("NFD", key.translate(_STRUCK))
+    plain = "".join(each for each in letters if not unicodedata.combining(each))
     if len(plain) < 3 or not plain.isascii() or not plain.isalpha():
         return None
     if known.is_a_slur(plain):
@@ -47,6 +50,15 @@ def accented(known: KnownWords, written: str, key: str) -> Disguise | None:
     bar = _BAR_FOR_ACCENTS + 1.5 * (len(plain) < 5 and not known.conventions.swears(plain))
     guesses = tuple(known.guess(plain, rules.ACCENT, bar, written)) if known.is_common(plain) else ()
     return Disguise(guesses, (key, NAME), yields=True) if guesses else None
+
+
+def with_capital_i(known: KnownWords, written: str) -> Disguise | None:
+    """In most fonts, `kiII` looks like `kill`."""
+    plain, key = written.replace("I", "l"), written.lower()
+    if not (plain.islower() or plain.istitle()) or not known.is_common(plain.lower()):
+        return None
+    bar = max(_BAR_FOR_ACCENTS + (len(plain) < 5), known.frequency_anywhere(key) / ZIPF_STEPS + 1.3)
+    return Disguise((*known.guess(plain.lower(), rules.LOOK_ALIKE, bar, plain),), (key, NAME), yields=True)
 
 
 def misspelt(known: KnownWords, written: str, key: str) -> Disguise | None:
@@ -91,12 +103,13 @@ def _by_repeats(known: KnownWords, written: str, key: str) -> list[Guess]:
         changed = [(own, right) for own, right in zip(_runs(key), _runs(word), strict=True) if own != right]
         undoubled = sum(own < right for own, right in changed)
         if is_drawn_out:
-            bar = _BAR_FOR_DRAWN_OUT + 1.5 * undoubled + 1.0 * (len(key) < 5)
+            bar = _BAR_FOR_DRAWN_OUT + 1.5 * undoubled + 1.0 * (len(key) < 5) + 1.5 * (len(word) < 3)
         else:
             bar = _BAR_FOR_UNDOUBLED if undoubled else _BAR_FOR_DOUBLED
             bar += 0.7 * (len(changed) - 1) + 0.8 * (len(key) < 5) - 0.5 * (len(key) > 7) + (key[0] == key[1])
             # A spelling that others use is a word or a name, unless the right one is far commoner.
-            bar = max(bar, known.frequency_anywhere(key) / ZIPF_STEPS + 2.3)
+            is_in_print = known.pack.prose and any(known.pack.prose[key][:2])
+            bar = max(bar, known.frequency_anywhere(key) / ZIPF_STEPS + (2.8 if is_in_print else 1.3))
         rule = rules.ELONGATION if is_drawn_out else rules.SPELLING
         guesses += known.guess(word, rule, bar - known.outspokenness(word), written)
     return guesses
