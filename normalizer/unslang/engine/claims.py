@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from unslang.casing import lower
 from unslang.edits import Edit, Entity
-from unslang.engine.chunks.lettering import lettering_rule
+from unslang.engine.chunks.lettering import counts_at_once, lettering_rule
 from unslang.engine.chunks.planner import Planner
 from unslang.engine.drafts import Choice, Draft
 from unslang.engine.words import STANDARD
@@ -81,10 +81,10 @@ def _recount(
     first, last = text.rfind(" ", 0, claims[0].start) + 1, text.find(" ", claims[-1].end)
     for kind, start, end, clean in tokenize(text[first : last if last > 0 else None]):
         if kind in WORD_KINDS and is_claimed(first + start, first + end):
-            is_standard = (planner.cased(clean) or planner.words[lower(clean)]).status is STANDARD
-            is_plain = not lettering_rule(text[first + start : first + end], clean)
+            word = planner.cased(clean) or planner.words[lower(clean)]
+            is_lettered = lettering_rule(text[first + start : first + end], clean)
             draft.words -= 1
-            draft.nonstandard -= not (is_standard and is_plain)
+            draft.nonstandard -= counts_at_once(word) if is_lettered else word.status is not STANDARD
     own = sum(not isinstance(claim.outcome, Entity) for claim in claims)
     draft.words += own
     draft.nonstandard += own

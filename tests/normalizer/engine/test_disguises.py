@@ -146,6 +146,11 @@ def test_code_is_one_entity_and_has_no_words(normalizer):
     assert (result.words, result.oov, result.unknown) == (3, 1, [])
 
 
+def test_a_styled_short_form_counts_once(normalizer):
+    result = normalizer.normalize("𝐭𝐡𝐚𝐧𝐤 𝐮 𝐟𝐫𝐢𝐞𝐧𝐝")
+    assert (result.normalized, result.words, result.oov) == ("thank you friend", 3, 3)
+
+
 def test_what_is_masked_is_masked_in_code_too():
     normalizer = Normalizer(Options(mask=("mention",)))
     assert normalizer.normalize("run `ban @maya 4 u` now").normalized == "run `ban @user 4 u` now"

@@ -6,7 +6,7 @@ from unslang import rules
 from unslang.casing import LOWER, TITLE, shape_of
 from unslang.engine.chunks.plans import CheckLettering
 from unslang.engine.classifier import Classifier
-from unslang.engine.words import UNKNOWN, Word
+from unslang.engine.words import STANDARD, UNKNOWN, Word
 from unslang.pack.lexicon import ZIPF_STEPS
 from unslang.pack.pack import Pack
 from unslang_filters.lettering import has_invisibles, has_look_alikes, has_styled_letters, plain_letters
@@ -26,6 +26,11 @@ def lettering_rule(written: str, clean: str) -> str | None:
     if has_look_alikes(written) and not has_look_alikes(clean):
         return rules.LOOK_ALIKE
     return rules.INVISIBLE if has_invisibles(written) and not has_invisibles(clean) else None
+
+
+def counts_at_once(word: Word) -> bool:
+    """A lettered word is out of vocabulary. A standard one that gets ranked counts only if replaced."""
+    return not (word.status is STANDARD and word.replaceable)
 
 
 def is_a_symbol(written: str) -> bool:

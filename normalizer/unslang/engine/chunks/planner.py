@@ -9,7 +9,7 @@ from unslang.engine import names
 from unslang.engine.chunks.cache import ENTRY_SIZE, Cache
 from unslang.engine.chunks.evidence import EvidenceCache
 from unslang.engine.chunks.hashtags import hashtag_words
-from unslang.engine.chunks.lettering import is_a_symbol, is_known, lettering_rule
+from unslang.engine.chunks.lettering import counts_at_once, is_a_symbol, is_known, lettering_rule
 from unslang.engine.chunks.neighbours import Neighbours
 from unslang.engine.chunks.phrases import by_first_token
 from unslang.engine.chunks.plans import (
@@ -76,7 +76,7 @@ class Planner(Cache[Plan | None]):
             if kind in WORD_KINDS:
                 word = self.cased(clean) or self.words[key]
                 if is_changed and (rule := lettering_rule(chunk[start:end], clean)):
-                    nonstandard += 1
+                    nonstandard += counts_at_once(word)
                     steps += self._for_lettered(word, chunk[start:end], rule, tokens, place)
                     continue
                 if word.status is not STANDARD or word.replaceable:
@@ -165,7 +165,7 @@ class Planner(Cache[Plan | None]):
         if is_a_symbol(written) and (not is_a_word or len(clean) < 3):
             return []
         if not is_a_word:
-            return [*steps, ReportUnknown(start, end, key)]
+            return [*steps, ReportUnknown(start, end, key)] if counts_at_once(word) else []
         steps.append(MakeEdit(start, end, clean, rule, yields_to_phrases=True))
         if (word.status is not STANDARD or word.replaceable) and (
             step := self._for_word(word, tokens, place)

@@ -120,8 +120,8 @@ def _starred(known: KnownWords, written: str, kind: str) -> Disguise | None:
     least = max(map(known.frequency, fits), default=0) - _OUT_OF_THE_RUNNING
     fits = [word for word in fits if known.frequency(word) > least or not known.conventions.allows(word)]
     is_rude = any(known.conventions.swears(word) or not known.conventions.allows(word) for word in fits)
-    # `a*b` is a product.
-    is_a_word_anyway = is_rude or ("*" in key and sum(map(str.isalpha, key)) > 2)
+    # `a*b` is a product, and a star at the end marks a footnote or a correction.
+    is_a_word_anyway = is_rude or ("*" in key and bool(last) and sum(map(str.isalpha, key)) > 2)
     if len(fits) == 1 and is_a_word_anyway:
         return Disguise((*known.guess(fits[0], rules.STARRED, _BAR_FOR_STARS, written),), key=key)
     is_censored = is_rude or "**" in key or (kind == "code" and len(key) > 3)
