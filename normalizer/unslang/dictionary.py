@@ -63,8 +63,10 @@ def never_applies(word: str, decision: Decision) -> str | None:
     kinds = [token[0] for token in tokenize(decision.written or word)]
     if len(kinds) == 1 and kinds[0] in _NEVER_WORDS:
         return f"{_NEVER_WORDS[kinds[0]]} is never looked up"
-    is_censored = kinds == ["code"] and word[0].isalpha() and not set("*@$!#").isdisjoint(word[1:-1])
-    if decision.action == "fallback" and not (is_censored or (len(kinds) == 1 and kinds[0] in WORD_KINDS)):
+    # What has signs among its letters, or is set apart letter by letter, may be a word in disguise.
+    is_phrase = " " in word and max(map(len, word.split())) > 1
+    is_code = not any(map(str.isalpha, word)) or (word.isalnum() and WORD_KINDS.isdisjoint(kinds))
+    if decision.action == "fallback" and (is_phrase or is_code):
         return "a fallback needs an unknown word, which a phrase, a number or a code never is"
     return None
 

@@ -35,6 +35,8 @@ class Explanation(Struct, frozen=True):
 
     result: Result
     tokens: list[TokenReport]
+    reasons: dict[str, str] = {}
+    """A sentence for each rule that made one of the edits."""
 
 
 class ShortForm(Struct, frozen=True):

@@ -92,8 +92,11 @@ class Normalizer:
 
     def can_be_unknown(self, word: str, lang: str) -> bool:
         """Whether some post could list the word in `unknown`, which a `fallback` needs."""
-        classifier = self._engine.planners[lang].classifier
-        return lang in self.languages and classifier.classify(fold(word)).status is UNKNOWN
+        planner, key = self._engine.planners[lang], fold(word)
+        may_be_disguised = not set(key) <= {*planner.manifest.alphabet, "'", "-"}
+        return lang in self.languages and (
+            may_be_disguised or planner.classifier.classify(key).status is UNKNOWN
+        )
 
     def short_forms(self, lang: str) -> Mapping[str, ShortForm]:
         """The pack's usual replacements. The ranker still decides each use."""

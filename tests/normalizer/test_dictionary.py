@@ -6,6 +6,8 @@ import pytest
 
 from unslang import Decision, Dictionary, Normalizer, Options, apply_edits
 from unslang.dictionary import never_applies
+from unslang.entries import Entry
+from unslang.idle_entries import IdleEntries
 
 FILLER = "we all went to the garden and sat there for a while"
 
@@ -119,3 +121,13 @@ def test_an_entry_is_reported_just_if_it_cannot_apply(english, word):
 
 def test_a_fallback_for_a_phrase_or_a_number_is_reported():
     assert all(never_applies(word, Decision("fallback", "x")) for word in ("fr fr", "143"))
+
+
+@pytest.mark.parametrize("word", ["zorblax", "zor*lax", "z o r b l x q", "𝐳𝐨𝐫𝐛𝐥𝐚𝐱", "zоrblax"])
+def test_a_fallback_for_a_word_that_the_queue_can_hold_applies_and_is_not_reported(english, word):
+    text = f"we need some {word} today"
+    assert english.normalize(text).unknown == [word]
+    fallback = deciding(english, word, "fallback", "sleep")
+    assert fallback.normalize(text).normalized == "we need some sleep today"
+    entry = Entry("en", word, Decision("fallback", "sleep"))
+    assert IdleEntries(fallback.dictionary, english).problem(entry) is None

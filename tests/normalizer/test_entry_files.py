@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unslang import Decision, Dictionary
-from unslang.entries import Entry, checked
+from unslang.entries import Entry, checked, updated
 from unslang.entry_files import parse_entries, to_csv
 from unslang.errors import OptionError
 
@@ -129,3 +129,21 @@ CELLS = st.text(
 def test_an_export_reads_back_unchanged(word, to):
     entry = checked(Entry("kn-Latn", word, Decision("replace", to)))
     assert parse_entries(to_csv(Dictionary({entry.lang: {entry.word: entry.decision}})), "export") == [entry]
+
+
+def test_fallbacks_and_letter_case_are_read_and_exported():
+    text = "lang,word,action,to,match_case\r\n*,PT,name,,yes\r\nen,ur,fallback,your,\r\n"
+    entries = parse_entries(text.encode(), "own.csv")
+    assert [entry.decision for entry in entries] == [
+        Decision("name", None, "PT"),
+        Decision("fallback", "your"),
+    ]
+    assert to_csv(updated(Dictionary(), entries, 0)).decode("utf-8-sig") == text
+    with pytest.raises(OptionError, match="line 2: match_case takes yes or no"):
+        meanings("word,to,Match case\npt,price target,exact\n")
+
+
+def test_a_list_of_terms_read_as_short_forms_gets_one_error_and_a_hint():
+    with pytest.raises(OptionError, match="--terms") as refusal:
+        meanings("".join(f"band {n}\n" for n in range(200)) + "Earth, Wind\n")
+    assert str(refusal.value).count("is empty") == 1

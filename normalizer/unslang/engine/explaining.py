@@ -26,7 +26,8 @@ _FILTER_RULES = (*rules.OF_ENCODING, rules.MASK, rules.STRIP, rules.HASHTAG, rul
 def explain(engine: Engine, text: str, hint: str | None) -> Explanation:
     drafts, uses = engine.prepare([text], [hint])
     [result], [(planner, own)] = engine.decide(drafts, uses), uses.items()
-    return Explanation(result, _report_tokens(planner.classifier, result, own))
+    reasons = {edit.rule: rules.REASONS.get(edit.rule, "") for edit in result.edits}
+    return Explanation(result, _report_tokens(planner.classifier, result, own), reasons)
 
 
 def suggest(planner: Planner, key: str) -> list[Suggestion]:

@@ -120,3 +120,11 @@ def test_replacing_surrogates_leaves_none_in_a_record():
         "thanks 😂 \ufffd",
     )
     assert (fields["post"]["path"], fields["post"]["bio"]) == ("c:\\ud83d", "\ufffd")
+
+
+def test_entries_of_files_that_have_no_effect_are_reported(tmp_path, caplog):
+    own, terms = tmp_path / "own.csv", tmp_path / "terms.txt"
+    own.write_text("lang,word,action,to\n*,😂,replace,lol\n*,gg,replace,good game\nen,house,fallback,home\n")
+    terms.write_text("gg\nwp\n")
+    build_normalizer(TextSettings(dictionary_files=(str(own),), term_files=(str(terms),)))
+    assert [message.split()[1] for message in caplog.messages] == ["'gg'", "'😂'", "'house'"]

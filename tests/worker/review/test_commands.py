@@ -170,3 +170,13 @@ def test_review_in_a_terminal_takes_one_key_a_word(settings):
         os.close(terminal)
     assert b"\x1b[2J" not in screen
     assert entries(settings) == {"en": {"zorp": Decision("fallback", "sleep"), "glorp": Decision("name")}}
+
+
+def test_set_takes_a_fallback_and_a_letter_case_and_reports_an_entry_without_effect(unslang, settings):
+    unslang("dictionary", "set", "zorp", "sleep", "--action", "fallback")
+    unslang("dictionary", "set", "PT", "Pacific Time", "--match-case")
+    assert entries(settings) == {
+        "*": {"zorp": Decision("fallback", "sleep"), "pt": Decision("replace", "Pacific Time", "PT")}
+    }
+    assert "no effect" in unslang("dictionary", "set", "#tbt", "throwback").err
+    assert "no effect" in unslang("dictionary", "list", "--origin", "own").err

@@ -215,3 +215,18 @@ def test_closing_without_redis_counts_what_is_lost(tmp_path):
         feeder.feed(sightings("zorp", 5), wait=True)
         feeder.close(600)
         assert (feeder.status().buffered, feeder.status().dropped) == (0, 5)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "share"),
+    [
+        ("won 1place", "1place", 0),
+        ("cali is California #Cali", "cali", 0),
+        ("y’all", "y'all", 0),
+        ("Cali or cali", "cali", 1),
+        ("S/O to you", "s/o", 1),
+    ],
+)
+def test_only_the_word_itself_with_a_capital_counts_as_capitalized(queue, text, word, share):
+    queue.add([result(text, word)])
+    assert queue.row("en", word).capitalized == share

@@ -3,6 +3,7 @@ from dataclasses import replace as with_settings
 from importlib.resources import files
 
 import jsonschema
+import pytest
 
 from tests.worker.dictionary.support import decide, eventually, own_redis, replace, sightings
 from tests.worker.web.support import served, served_here
@@ -195,3 +196,67 @@ def test_acknowledged_decisions_survive_kill_9_and_sigterm_exits_cleanly(setting
         assert http.get("/v1/status").json()["entries"] == writes
         process.terminate()
         assert process.wait(30) == 0
+
+
+def test_a_fallback_and_an_entry_that_matches_case_stay_in_bounds(http):
+    http.put("/v1/dictionary/en/zorblax", json={"action": "fallback", "to": "sleep"})
+    http.put("/v1/dictionary/en/pt", json={"action": "replace", "to": "price target", "match_case": True})
+    text = "we all need some {}, and we asked Zorblax about the new {} at 9am PT"
+    assert normalized(http, text.format("zorblax", "pt")) == text.format("sleep", "price target")
+    assert http.get("/v1/dictionary/en/PT").json()["decision"]["written"] == "pt"
+    assert http.get("/v1/dictionary?origin=own&search=SLEE").json()["total"] == 1
+    assert http.get("/v1/dictionary?origin=own&search=action").json()["total"] == 0
+
+
+def test_replacing_everywhere_is_told_what_else_the_word_means(http):
+    def warnings(word, action):
+        return http.post(
+            "/v1/preview", json={"lang": "en", "word": word, "action": action, "to": "x"}
+        ).json()["warnings"]
+
+    assert "you're" in warnings("ur", "replace")[0]
+    assert "often written 'Dem'" in warnings("dem", "replace")[0]
+    assert warnings("ur", "fallback") == []
+
+
+def test_an_entry_without_effect_is_reported_by_every_route_that_makes_one(http):
+    http.put("/v1/dictionary/en/zorp", json=SLEEP)
+    eat = {"action": "replace", "to": "eat"}
+    for outcome, reason in [
+        (http.put("/v1/dictionary/en/😂", json=SLEEP), "no effect: an emoji"),
+        (http.put("/v1/dictionary/en-US/zorp", json=eat), "no effect: the entry under en holds"),
+        (
+            http.post("/v1/decisions", json={"decisions": [{"lang": "*", "word": "zorp", **eat}]}),
+            "no effect in en",
+        ),
+        (http.post("/v1/import", content="#tbt,throwback\n"), "no effect: a hashtag"),
+        (
+            http.put("/v1/dictionary/en/house", json={"action": "fallback", "to": "x"}),
+            "needs an unknown word",
+        ),
+    ]:
+        assert reason in outcome.json()["warnings"][0]
+    assert sum("problem" in entry for entry in http.get("/v1/dictionary?origin=own").json()["entries"]) == 5
+
+
+@pytest.mark.parametrize("tag", ["*", "all", "en-US"])
+def test_a_word_is_not_undecided_under_a_wider_entry(http, tag):
+    http.put(f"/v1/dictionary/{tag}/zorp", json=SLEEP)
+    name = {"lang": "en", "word": "zorp", "action": "name"}
+    assert http.post("/v1/decisions", json={"decisions": [name | {"version": 0}]}).status_code == 409
+    assert http.post("/v1/decisions", json={"decisions": [name], "latest": 0}).status_code == 409
+    http.put("/v1/dictionary/en/blorp", json=SLEEP)
+    assert http.post("/v1/decisions", json={"decisions": [name], "latest": 1}).status_code == 200
+
+
+def test_a_request_with_a_key_is_done_once(http):
+    assert http.get("/v1/requests/a").status_code == 404
+    for key, path in (("a", "/v1/import"), ("b", "/v1/history/1/undo"), ("c", "/v1/history/1/rollback")):
+        body = "zorp,sleep" if key == "a" else "{}"
+        answers = [http.post(path, content=body, headers={"Idempotency-Key": key}) for _ in range(2)]
+        first, *others = [
+            (answer.json()["version"], answer.json()["differences"])
+            for answer in (*answers, http.get(f"/v1/requests/{key}"))
+        ]
+        assert others == [first, first]
+    assert http.get("/v1/status").json()["version"] == 3

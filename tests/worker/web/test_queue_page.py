@@ -22,7 +22,7 @@ from tests.worker.web.browsing import (
 )
 from tests.worker.web.support import served_here
 from unslang import Decision
-from unslang_worker.dictionary.entries import Entry
+from unslang.entries import Entry
 from unslang_worker.review.queue import ReviewQueue
 
 MANY = [f"w{n:02}x" for n in range(70)]

@@ -61,10 +61,9 @@ def test_a_malay_post_gets_a_reason_for_its_pattern_and_no_kannada(page, attempt
     expect(page.locator(".native, .gloss")).to_have_count(0)
 
 
-def test_every_rule_has_a_reason(http):
-    script = http.get("/static/try-panels.js").text.replace('":', ":").replace('  "', "  ")
-    names = [name for key, name in vars(rules).items() if key.isupper() and isinstance(name, str)]
-    assert [name for name in names if f"\n  {name}: " not in script] == []
+def test_every_rule_has_a_reason():
+    names = {name for key, name in vars(rules).items() if key.isupper() and isinstance(name, str)}
+    assert set(rules.REASONS) == names
 
 
 def test_a_chosen_spelling_outlasts_typing_on_either_side(page, attempt):

@@ -1,38 +1,9 @@
-// The panels that explain the text. Each is given `{result, tokens, reload}`.
+// The panels that explain the text. Each is given the explanation, and `reload`.
 
 import { button, h, muted, table } from "./dom.js";
 import { editEntry } from "./entry-dialog.js";
 import { counted, cutter, edited, languageName, notice, percent, tag, word } from "./format.js";
 import { status } from "./shell.js";
-
-const REASONS = {
-  dictionary: "Your dictionary says so.",
-  "short-form": "The pack knows this short form, and it fits here.",
-  elongation: "Letters were repeated for emphasis.",
-  spelling: "It is a slip away from a standard word.",
-  apostrophe: "An apostrophe was missing.",
-  "curly-apostrophe": "A curly apostrophe is straightened.",
-  html: "An HTML escape is undone.",
-  mojibake: "It was read in the wrong encoding.",
-  invisible: "An invisible character was inside the word.",
-  contraction: "A contraction was broken apart.",
-  styled: "It was written in styled letters.",
-  "look-alike": "It had letters of another script.",
-  accent: "It had a stray accent.",
-  leet: "Digits or signs stood for letters.",
-  starred: "Only one word fits the stars.",
-  spaced: "Its letters were set apart.",
-  split: "Words were run together.",
-  merge: "One word was written as several.",
-  sound: "It was spelled as it sounds.",
-  omission: "Letters were left out.",
-  truncation: "The word was cut short.",
-  pattern: "It follows one of this language's ways to shorten words, such as a 2 for a repeat.",
-  case: "The pack's corpus writes it in another letter case.",
-  acronym: "The settings spell acronyms out.",
-  mask: "The settings put a placeholder for its kind.",
-  strip: "The settings remove its kind.",
-};
 
 function outcome({ result }) {
   const { lang, pack, edits, words, oov, dictionary } = result;
@@ -47,7 +18,7 @@ function outcome({ result }) {
   ];
 }
 
-function edits({ result, tokens }) {
+function edits({ result, tokens, reasons }) {
   const cut = cutter(result.text);
   const rows = result.edits.map((edit) => {
     const token = tokens.find(({ start, end }) => start <= edit.start && edit.start < end);
@@ -59,7 +30,7 @@ function edits({ result, tokens }) {
       "tr",
       h("td", word(cut(edit)), " → ", edit.to.trim() ? h("bdi.to", edit.to) : h("span.muted", "removed")),
       h("td", h("span.tag", edit.rule), " ", percent(edit.confidence)),
-      h("td", REASONS[edit.rule] ?? token?.note, others),
+      h("td", reasons[edit.rule], others),
     );
   });
   return rows.length > 0 && table("plain", ["Edit", "Rule and confidence", "Why"], h("tbody", rows));
