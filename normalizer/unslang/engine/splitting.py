@@ -9,7 +9,7 @@ _LONGEST_WORD = 13
 _LONGEST_RUN = 60
 CERTAIN = 9 * ZIPF_STEPS
 """The frequency of a word with probability 1. A word costs this less its own."""
-_LEAST_FREQUENCY = [int(zipf * ZIPF_STEPS) for zipf in (9, 7, 5.6, 4, *[2] * _LONGEST_RUN)]
+LEAST_FREQUENCY = [int(zipf * ZIPF_STEPS) for zipf in (9, 7, 5.6, 4, *[2] * _LONGEST_RUN)]
 """By length, since any two or three letters are some rare abbreviation."""
 
 
@@ -37,14 +37,11 @@ def split_run(run: str, pack: Pack) -> tuple[str, ...]:
             if (piece := letters[start:end]) not in rows:
                 continue
             count = frequency[rows[piece]]
-            if count > _LEAST_FREQUENCY[end - start] and (end not in best or cost - count < best[end][0]):
+            if count > LEAST_FREQUENCY[end - start] and (end not in best or cost - count < best[end][0]):
                 best[end] = (cost - count, (*so_far, end))
                 # Finishing at once with one word sets a low bar early, which spares most of the search.
                 last = frequency[rows.get(letters[end:], 0)]
-                if (
-                    last > _LEAST_FREQUENCY[size - end]
-                    and (total := cost - count + CERTAIN - last) < cheapest
-                ):
+                if last > LEAST_FREQUENCY[size - end] and (total := cost - count + CERTAIN - last) < cheapest:
                     cheapest, cuts = total, best[end][1]
     if not cuts:
         return (run,)

@@ -75,6 +75,7 @@ def test_the_fast_path_sees_the_same(normalizer):
         ("he 's here and you ' re late", "he's here and you're late"),
         ("i ca n't go but i wan na", "i can't go but i want to"),
         ("i 'm sure", "i'm sure"),
+        ("i like someofthe songs", "i like some of the songs"),
         ("I DON;T CARE", "I DON'T CARE"),
         ("you are all SCUMM", "you are all SCUM"),
         ("please help ihatethis app", "please help i hate this app"),

@@ -5,30 +5,19 @@ It has learned from honest mistakes. Someone who dodges a filter makes others: `
 
 import re
 import unicodedata
-from itertools import groupby, pairwise
-
-import numpy as np
+from itertools import groupby
 
 from unslang import rules
 from unslang.engine import safety
 from unslang.engine.disguises.known import KnownWords
+from unslang.engine.disguises.run_together import SHORTEST, run_together
 from unslang.engine.guesses import Disguise, Guess
-from unslang.engine.splitting import split_run
-from unslang.pack import ngrams
 from unslang.pack.context import NAME
 from unslang.pack.lexicon import ZIPF_STEPS
 from unslang.pack.spelling import has_repeats, shorten_runs, squeeze
 
 # The Zipf frequency at which a word is as likely as not to be meant, where its context says nothing.
-_BAR_FOR_ACCENTS, _BAR_FOR_DRAWN_OUT, _BAR_FOR_DOUBLED, _BAR_FOR_UNDOUBLED, _BAR_FOR_SPACES = (
-    2.4,
-    2.4,
-    3.2,
-    3.7,
-    3.5,
-)
-_SHORTEST_RUN_TOGETHER = 8
-_EVERYDAY, _AN_ARTICLE = 5.8, 7.6
+_BAR_FOR_ACCENTS, _BAR_FOR_DRAWN_OUT, _BAR_FOR_DOUBLED, _BAR_FOR_UNDOUBLED = 2.4, 2.4, 3.2, 3.7
 _LEAST_FREQUENCY = {1: 9 * ZIPF_STEPS, 2: 6 * ZIPF_STEPS, 3: 4.2 * ZIPF_STEPS}
 """By length, since almost any few letters are some word: `grrr` is not `gr`."""
 _STRUCK = str.maketrans("øđðłħŧƒßþ\N{LATIN SMALL LETTER DOTLESS I}", "oddlhtfbpi")
@@ -64,7 +53,7 @@ def with_capital_i(known: KnownWords, written: str) -> Disguise | None:
 def misspelt(known: KnownWords, written: str, key: str) -> Disguise | None:
     """Only a context model can tell these from names. A cry has no standard length, and is never unknown."""
     squeezed = squeeze(key)
-    may_be_words = len(key) >= _SHORTEST_RUN_TOGETHER and written == key and key not in known.table.ids
+    may_be_words = len(key) >= SHORTEST and written == key and key not in known.table.ids
     if squeezed == key and not may_be_words and "=" + key not in known.pack.index:
         return None  # As for most names.
     is_a_cry = len(key) > len(squeezed) + 1 and (
@@ -74,7 +63,7 @@ def misspelt(known: KnownWords, written: str, key: str) -> Disguise | None:
     is_a_cry = is_a_cry and (len(key) > 3 or written.islower()) and not known.is_a_slur(key)
     guesses = []
     if known.pack.context and not _is_a_numeral(key):
-        guesses = _by_repeats(known, written, key) or (_by_spaces(known, key) if may_be_words else [])
+        guesses = _by_repeats(known, written, key) or (run_together(known, key) if may_be_words else [])
         guesses = [each for each in guesses if not safety.least_confidence(known.pack, key, each.to.lower())]
     if not (guesses or is_a_cry):
         return None
@@ -113,20 +102,3 @@ def _by_repeats(known: KnownWords, written: str, key: str) -> list[Guess]:
         rule = rules.ELONGATION if is_drawn_out else rules.SPELLING
         guesses += known.guess(word, rule, bar - known.outspokenness(word), written)
     return guesses
-
-
-def _by_spaces(known: KnownWords, key: str) -> list[Guess]:
-    """The ranker finds one lost space. For more, the words must be pairs that posts have."""
-    words = split_run(key, known.pack)
-    if len(words) < 3 or not all(map(known.is_common, words)) or known.frequency_anywhere(key):
-        return []
-    # A handle is a string of nouns, perhaps after an article, and a phrase has some everyday word.
-    first, *others = (known.frequency(word) / ZIPF_STEPS for word in words)
-    if max(others) < _EVERYDAY and not _EVERYDAY <= first < _AN_ARTICLE:
-        return []
-    rows = np.array([*pairwise(ngrams.pair_row(known.table.row(word)) for word in words)]).T
-    counts, _, _ = known.pack.bigrams.fit(rows[0], rows[1], np.zeros_like(rows[0]))
-    unseen = int(((counts <= 0) | (rows.min(axis=0) == ngrams.UNKNOWN)).sum())
-    # Short words are found in any string of letters, and long ones are not.
-    bar = _BAR_FOR_SPACES + 1.5 * unseen - 1.5 * (len(key) / len(words) - 3.3)
-    return [*known.guess(" ".join(words), rules.SPLIT, bar, key)] if 2 * unseen < len(words) else []
