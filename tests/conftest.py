@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.local_spark import local_spark
 from unslang import Normalizer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -22,3 +23,9 @@ def data():
 @pytest.fixture(scope="session")
 def normalizer():
     return Normalizer()
+
+
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory):
+    with local_spark(tmp_path_factory.mktemp("spark")) as session:
+        yield session

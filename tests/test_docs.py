@@ -37,19 +37,20 @@ def code(page):
     return re.findall(r"`([^`]+)`", prose(page)) + examples.splitlines()
 
 
-def shell(command):
+def shell(command, folder=ROOT):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("UNSLANG_")}
     environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     command = command.replace(".venv/bin/", "")
-    done = subprocess.run(command, shell=True, cwd=ROOT, env=environment, capture_output=True, timeout=120)
+    done = subprocess.run(command, shell=True, cwd=folder, env=environment, capture_output=True, timeout=120)
     assert done.returncode == 0, done.stderr
     return done.stdout.decode()
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda p: p.name)
-def test_python_examples_hold(page, tmp_path, monkeypatch):
+def test_python_examples_hold(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
-    names = {}
+    uses_spark = any("spark." in example for example in blocks(page, "python"))
+    names = {"spark": request.getfixturevalue("spark")} if uses_spark else {}
     for example in blocks(page, "python"):
         if example.startswith(">>>"):
             test = doctest.DocTestParser().get_doctest(example, names, page.name, str(page), 0)
@@ -82,6 +83,14 @@ def test_the_record_that_is_shown_is_the_one_that_is_written():
     for record in records:
         del record["pack"], record["edits"][0]["confidence"]
     assert records[0] == records[1]
+
+
+def test_the_backfill_that_is_shown_runs(tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    (tmp_path / "unslang.toml").write_text('preset = "transformer"')
+    shell("set -e\n" + blocks(ROOT / "docs" / "backfills.md", "sh")[0], tmp_path)
+    assert (tmp_path / "normalized" / "2026" / "posts.parquet").exists()
+    assert "@user" in (tmp_path / "normalized" / "posts.jsonl").read_text("utf-8")
 
 
 def anchors(page):

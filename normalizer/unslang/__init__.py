@@ -6,6 +6,7 @@ from unslang.errors import UnslangError
 from unslang.explanation import Explanation, ShortForm, Suggestion
 from unslang.normalizer import Normalizer
 from unslang.options import MAX_TEXT_LENGTH, Options
+from unslang.text_settings import load_dictionary, load_normalizer
 
 __all__ = [
     "ANY_LANGUAGE",
@@ -22,4 +23,6 @@ __all__ = [
     "Suggestion",
     "UnslangError",
     "apply_edits",
+    "load_dictionary",
+    "load_normalizer",
 ]

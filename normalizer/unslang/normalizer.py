@@ -1,10 +1,10 @@
 """The library's one entry point: every interface of the product calls `Normalizer.normalize_many`."""
 
-import copy
+import os
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from unslang.dictionary import Dictionary, fold
 from unslang.edits import Result
@@ -35,13 +35,33 @@ class Normalizer:
 
         self.options = options or Options()
         self.dictionary = dictionary or Dictionary()
-        self._engine = Engine(self.options, self.dictionary, packs)
+        self._packs = tuple(packs)
+        self._directory = os.getcwd() if self.options.packs or self.options.enchant else ""
+        self._engine = Engine(self.options, self.dictionary, self._packs)
         self.languages = self._engine.languages
         """The languages that have a pack."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The options and the dictionary, without caches or any pack that has a folder."""
+        from unslang.pickling import freeze
+
+        state = vars(self).copy()
+        del state["_engine"], state["languages"]
+        state["_frozen"] = freeze(*map(state.pop, ("options", "dictionary", "_packs", "_directory")))
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from unslang.pickling import thaw
+
+        vars(self).update(state)
+        frozen = vars(self).pop("_frozen")
+        self.options, self.dictionary, self._packs, self._directory, self._engine = thaw(frozen)
+        self.languages = self._engine.languages
+
     def with_dictionary(self, dictionary: Dictionary) -> Self:
         """A normalizer like this one, sharing its packs, with another dictionary."""
-        other = copy.copy(self)
+        other = object.__new__(type(self))  # `copy.copy` would go through pickling.
+        vars(other).update(vars(self))
         other.dictionary, other._engine = dictionary, self._engine.with_dictionary(dictionary)
         return other
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 DELIMITERS = ",;\t|"
 HEADER_SEARCH_LINES = 20
+LANG_COLUMNS = ("lang", "language")
 
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
 _CALL = re.compile(r"\w\(")
@@ -14,6 +15,18 @@ _CALL = re.compile(r"\w\(")
 def column_key(name: str) -> str:
     """A column's name, whatever its case, spacing and punctuation: `Tweet ID` and `tweet_id` agree."""
     return "".join(filter(str.isalnum, name.casefold()))
+
+
+def added_names(names: Iterable[str], added: Iterable[str]) -> list[str]:
+    """Names for the `added` columns, which take a prefix where the table has their name already."""
+    taken = set(map(column_key, names))
+    free = []
+    for name in added:
+        while column_key(name) in taken:
+            name = f"unslang_{name}"
+        taken.add(column_key(name))
+        free.append(name)
+    return free
 
 
 def split_line(line: str, delimiter: str) -> list[str]:

@@ -6,15 +6,13 @@ Each part of the worker declares its settings as a frozen dataclass of `setting(
 
 import argparse
 import dataclasses
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
-import msgspec
-
 from unslang.errors import OptionError
+from unslang.settings import convert, no_such_setting, read_environment, read_toml, split_list
 
 Group = TypeVar("Group")
 
@@ -28,12 +26,6 @@ GROUPS = (
 
 _PATHS = ("config", "packs", "enchant", "store")
 """The settings that name files or folders, besides those that end in `_file` or `_files`."""
-
-
-def setting(default: Any, help: str, *, secret: bool = False, flag: str | None = None) -> Any:
-    """Declare a setting. A secret stays out of `repr` and errors, and can be read from `NAME_file`."""
-    metadata = {"help": help, "secret": secret, "flag": flag}
-    return dataclasses.field(default=default, repr=not secret, metadata=metadata)
 
 
 def add_flags(parser: argparse.ArgumentParser, *groups: Any) -> None:
@@ -67,7 +59,7 @@ def load(group: type[Group], args: argparse.Namespace) -> Group:
                 value = _read_secret(field.name, source[f"{field.name}_file"])
             else:
                 continue
-            values[field.name] = _convert(field, types[field.name], value)
+            values[field.name] = convert(field, types[field.name], value)
             break
     return group(**values)
 
@@ -77,16 +69,14 @@ def named_paths(args: argparse.Namespace) -> Iterator[str]:
     for source in _sources(args) if "config" in args else ():  # Not every command takes settings.
         for name, value in source.items():
             if name in _PATHS or name.endswith(("_file", "_files")):
-                yield from map(str, value) if isinstance(value, list) else [str(value), *_split(str(value))]
+                yield from (
+                    map(str, value) if isinstance(value, list) else [str(value), *split_list(str(value))]
+                )
 
 
 def _sources(args: argparse.Namespace) -> tuple[dict[str, Any], ...]:
     """Flags, variables and the file of settings."""
-    environment = {
-        name.removeprefix("UNSLANG_").lower(): value
-        for name, value in os.environ.items()
-        if name.startswith("UNSLANG_") and value
-    }
+    environment = read_environment()
     flags = {name: value for name, value in vars(args).items() if value is not None}
     config = flags.get("config") or environment.get("config")
     return flags, environment, _read_config(config) if config else {}
@@ -98,23 +88,8 @@ def _flag_style(kind: Any, flag: str) -> dict[str, Any]:
     if get_origin(kind) is Literal:
         return {"choices": get_args(kind)}
     if get_origin(kind) is tuple:
-        return {"action": "extend", "type": _split, "metavar": "A[,B]"}
+        return {"action": "extend", "type": split_list, "metavar": "A[,B]"}
     return {"metavar": flag.rpartition("-")[2].upper()}
-
-
-def _split(value: str) -> list[str]:
-    return [item.strip() for item in value.split(",") if item.strip()]
-
-
-def _convert(field: dataclasses.Field[Any], kind: Any, value: Any) -> Any:
-    if get_origin(kind) is tuple and isinstance(value, str):
-        value = _split(value)
-    try:
-        return msgspec.convert(value, kind, strict=False)
-    except msgspec.ValidationError as error:
-        shown = "" if field.metadata["secret"] else f" {value!r}"
-        reason = f"choose from {', '.join(get_args(kind))}" if get_origin(kind) is Literal else error
-        raise OptionError(f"the setting {field.name} can't take the value{shown}: {reason}") from None
 
 
 def _read_secret(name: str, path: Any) -> str:
@@ -128,20 +103,11 @@ def _read_secret(name: str, path: Any) -> str:
 
 
 def _read_config(path: str) -> dict[str, Any]:
-    # Most starts have no file, and need not wait for these.
-    import difflib
-    import tomllib
-
-    try:
-        values = tomllib.loads(Path(path).read_text("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise OptionError(f"{path} is not TOML in UTF-8: {error}") from None
+    values = read_toml(path)
     fields = [field for group in GROUPS for field in dataclasses.fields(resolve_name(group))]
     known = [field.name for field in fields]
     known += [f"{field.name}_file" for field in fields if field.metadata["secret"]]
     for key in values:
         if key not in known:
-            guesses = difflib.get_close_matches(key, known, 1)
-            hint = f"; did you mean {guesses[0]!r}?" if guesses else ""
-            raise OptionError(f"{path}: there is no setting {key!r}{hint}")
+            raise OptionError(f"{path}: {no_such_setting(key, known)}")
     return values

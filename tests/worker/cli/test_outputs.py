@@ -46,6 +46,9 @@ def files(tmp_path, monkeypatch):
         "normalize x.csv --config settings -o d.csv",
         "normalize x.csv --redis-password-file t.txt -o t.txt",
         "normalize x.csv --pack pack -o pack/words.txt",
+        "normalize x.csv t.txt -o .",
+        "normalize pack/words.txt -o pack",
+        "normalize pack/words.txt --dictionary soft.csv -o hard.csv",
         "dictionary export unslang.db",
         "dictionary export unslang.db-wal",
         "dictionary export settings --config settings",
@@ -83,7 +86,14 @@ def test_the_shells_redirections_are_checked_too(command):
 
 @pytest.mark.parametrize(
     "command",
-    ["normalize x.csv -o out.xlsx", "normalize x.csv -o out.Parquet", "dictionary export out.xlsx"],
+    [
+        "normalize x.csv -o out.xlsx",
+        "normalize x.csv -o out.Feather",
+        "normalize x.csv -o out.tar.gz",
+        "dictionary export out.xlsx",
+        "dictionary export out.parquet",
+        "dictionary export out.csv.gz",
+    ],
 )
 def test_a_name_that_promises_another_format_is_refused(command, capfd):
     assert main(command.split()) == 2

@@ -7,8 +7,9 @@ import pytest
 
 from unslang import Decision, Dictionary, Options
 from unslang.errors import OptionError
+from unslang.text_settings import build_normalizer, combine
 from unslang_worker.pipeline.pipeline import Pipeline
-from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer, combine
+from unslang_worker.pipeline.text_settings import TextSettings
 
 POST = "@maya u r gr8! #win https://example.org/a 🎉"
 

@@ -172,7 +172,8 @@ def _export(args: argparse.Namespace, decisions: Decisions) -> int:
     # While the store is open, SQLite keeps its latest changes in files beside it.
     store = [f"{decisions.store.path.resolve()}{suffix}" for suffix in ("", "-wal", "-shm")]
     refuse_overwriting(args, [output], store)
-    refuse_other_formats(output, "name the output .csv", also=(".json", ".jsonl", ".ndjson", ".tsv"))
+    others = (".json", ".jsonl", ".ndjson", ".tsv", ".parquet", ".gz", ".bz2", ".xz", ".zst")
+    refuse_other_formats(output, "name the output .csv", also=others)
     if output == "-":
         sys.stdout.buffer.write(data)
     else:

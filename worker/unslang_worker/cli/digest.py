@@ -20,7 +20,7 @@ from unslang.digest.digester import check_topics
 from unslang.errors import OptionError
 from unslang_worker.cli.garbage import collect_garbage_rarely
 from unslang_worker.cli.lines import EXIT_STATUS, add_input, input_format, open_input, report
-from unslang_worker.files.converters import make_converter
+from unslang_worker.files.conversions import make_converter
 from unslang_worker.files.summary import plural
 from unslang_worker.pipeline.messages import MessageReader
 from unslang_worker.pipeline.pipeline import Pipeline

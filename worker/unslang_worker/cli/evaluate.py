@@ -7,10 +7,11 @@ from pathlib import Path
 from unslang import Normalizer
 from unslang.errors import OptionError
 from unslang.pack.storage import SHIPPED, read_manifest
+from unslang.text_settings import build_normalizer
 from unslang.training.corpora import read_corpus, read_pairs
 from unslang.training.evaluation import Report, word_errors_removed
 from unslang_worker.cli.outputs import refuse_overwriting
-from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.printing import printable
 from unslang_worker.settings import add_flags, load
 

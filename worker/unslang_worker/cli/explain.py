@@ -6,8 +6,9 @@ import sys
 from unslang import Explanation
 from unslang.errors import OptionError
 from unslang.explanation import TokenReport
+from unslang.text_settings import build_normalizer
 from unslang_worker.pipeline.records import to_json
-from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.printing import table
 from unslang_worker.settings import add_flags, load
 

@@ -4,10 +4,11 @@ import argparse
 
 from unslang.errors import OptionError
 from unslang.gloss import Glosser
+from unslang.text_settings import build_normalizer
 from unslang.transliteration import LANGUAGES, Transliterator
 from unslang_worker.cli.lines import EXIT_STATUS, add_input, convert_lines
 from unslang_worker.pipeline.records import to_json
-from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.settings import add_flags, load
 
 

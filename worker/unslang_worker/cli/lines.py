@@ -20,25 +20,38 @@ EXIT_STATUS = "Exit status: 0, or 1 if some lines were bad, or 2 if the run coul
 
 
 def add_input(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("file", nargs="?", metavar="FILE", help="may be gzipped (default: standard input)")
-    add("--encoding", metavar="NAME", help="the input's encoding, such as cp1252 or utf-16 (default: UTF-8)")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="may be compressed (default: standard input)")
+    add_encoding(parser)
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    help = "the input's encoding, such as cp1252 or utf-16 (default: UTF-8)"
+    parser.add_argument("--encoding", metavar="NAME", help=help)
 
 
 @contextmanager
 def open_input(args: argparse.Namespace, also_reads: Sequence[str | None] = ()) -> Iterator[InputFile]:
     """Refuses to start if standard output goes to the input, or to any other file that the command reads."""
-    named = args.file not in (None, "-")
     refuse_overwriting(args, ["-"], [args.file or "-", SHIPPED, *also_reads])
-    if named and " " in args.file and not os.path.exists(args.file):
-        raise OptionError(f"there is no file {args.file!r}; to give a text itself, pipe it to standard input")
-    with open(args.file if named else 0, "rb", closefd=named) as file:
+    with open_named(args.file or "-", args.encoding) as input_file:
+        yield input_file
+
+
+@contextmanager
+def open_named(name: str, encoding: str | None) -> Iterator[InputFile]:
+    """`-` is standard input."""
+    named = name != "-"
+    if " " in name and not os.path.exists(name):
+        raise OptionError(f"there is no file {name!r}; to give a text itself, pipe it to standard input")
+    with open(name if named else 0, "rb", closefd=named) as file:
         if file.isatty():
             print("Type a line and press Enter; Ctrl-D ends.", file=sys.stderr)
-        yield InputFile(file, args.file if named else "standard input", args.encoding)
+        yield InputFile(file, name if named else "standard input", encoding)
 
 
 def input_format(args: argparse.Namespace, input_file: InputFile, settings: TextSettings) -> Format:
+    if input_file.is_parquet:
+        return "parquet"
     named: Format | None = args.format or ("text" if settings.plain_text else None)
     return named or detect_format(input_file.name, input_file.head, settings.text_field)
 

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from unslang.errors import OptionError
+from unslang_worker.files.compression import format_suffix
 from unslang_worker.settings import named_paths
 
 _STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
-_COMPRESSED = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "zstd"}
 _OTHER_FORMATS = frozenset(
     {
         ".xlsx",
@@ -27,7 +27,7 @@ _OTHER_FORMATS = frozenset(
         ".tgz",
         ".7z",
     }
-    | {".parquet", ".feather", ".arrow", ".orc", ".avro", ".pkl", ".pickle", ".h5", ".npy", ".rds", ".sav"}
+    | {".feather", ".arrow", ".orc", ".avro", ".pkl", ".pickle", ".h5", ".npy", ".rds", ".sav"}
     | {".db", ".sqlite", ".sqlite3", ".sql", ".xml", ".html", ".js", ".yaml", ".yml", ".toml"}
 )
 
@@ -39,27 +39,23 @@ def refuse_overwriting(
 
     `-` is standard output or input, which the shell may have redirected. A folder stands for its files.
     """
-    written = [
-        (name, status) for name in outputs if (status := _status(_STANDARD_OUTPUT if name == "-" else name))
-    ]
+    written = {
+        file: name for name in outputs if (file := _identity(_STANDARD_OUTPUT if name == "-" else name))
+    }
     if not written:
         return
     for path in _files(filter(None, [*inputs, *named_paths(args)])):
-        read = _status(_STANDARD_INPUT if path == "-" else path)
-        for name, status in written:
-            if read and os.path.samestat(read, status):
-                output = "standard output" if name == "-" else name
-                source = "standard input" if path == "-" else path
-                raise OptionError(f"{output} is a file that this command reads ({source}); write to another")
+        if (file := _identity(_STANDARD_INPUT if path == "-" else path)) and file in written:
+            output = "standard output" if written[file] == "-" else written[file]
+            source = "standard input" if path == "-" else path
+            raise OptionError(f"{output} is a file that this command reads ({source}); write to another")
 
 
 def refuse_other_formats(output: str, advice: str, also: Collection[str] = ()) -> None:
     """Raise `OptionError` for a name that promises a format which the command does not write."""
-    suffix = Path(output).suffix.lower()
-    if suffix in _COMPRESSED:
-        raise OptionError(f"the output is not compressed; pipe it through {_COMPRESSED[suffix]}")
-    if suffix in _OTHER_FORMATS or suffix in also:
-        raise OptionError(f"this command does not write {suffix} files; {advice}")
+    for suffix in (format_suffix(output), Path(output).suffix.lower()):
+        if suffix in _OTHER_FORMATS or suffix in also:
+            raise OptionError(f"this command does not write {suffix} files; {advice}")
 
 
 def _files(paths: Iterable[str | Path]) -> Iterator[str | Path]:
@@ -70,10 +66,10 @@ def _files(paths: Iterable[str | Path]) -> Iterator[str | Path]:
             yield from (*Path(path).glob("*"), *Path(path).glob("*/*"))
 
 
-def _status(file: str | Path | int) -> os.stat_result | None:
+def _identity(file: str | Path | int) -> tuple[int, int] | None:
     """None for a terminal, a pipe or a file that is not there, none of which has anything to lose."""
     try:
         status = os.stat(file)
     except (OSError, ValueError):
         return None
-    return status if stat.S_ISREG(status.st_mode) else None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None

@@ -17,7 +17,7 @@ class Problem(NamedTuple):
 
 def describe_problems(input_file: InputFile, problems: Iterable[Problem]) -> str:
     """A line for each."""
-    return "".join(f"{input_file.name}, line {line}: {detail}\n" for line, detail in problems)
+    return "".join(f"{input_file.name}, {input_file.unit} {line}: {detail}\n" for line, detail in problems)
 
 
 class Chunk(Struct):

@@ -2,20 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
+from contextlib import AbstractContextManager, nullcontext
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from msgspec import Raw
 
 from unslang import MAX_TEXT_LENGTH, Normalizer, Result
 from unslang.pretokenized import for_corpus, normalize_tokens
+from unslang.rows import USUAL_FIELDS
 from unslang_worker.files.chunks import Chunk, Problem, line_chunks, paragraph_chunks
 from unslang_worker.files.documents import document_chunks
-from unslang_worker.files.formats import Format
-from unslang_worker.files.input_file import InputError, InputFile
+from unslang_worker.files.formats import TABLES, Format
+from unslang_worker.files.input_file import InputFile
 from unslang_worker.files.tables import find_layout, table_chunks
-from unslang_worker.files.writers import ADDED_COLUMNS, TableWriter, join_lines, one_line_each
+from unslang_worker.files.writers import TableWriter, join_lines, one_line_each
 from unslang_worker.pipeline.messages import check_length, decode_text
 from unslang_worker.pipeline.notices import means_deleted
 from unslang_worker.pipeline.pipeline import Batch, Part, Pipeline
@@ -30,7 +32,8 @@ _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d", re.IGNORECASE)
 class Converted(NamedTuple):
     """Some of a chunk's output, with its posts and their results; or the lines that gave none."""
 
-    output: bytes = b""
+    output: Sized | None = None
+    """Bytes, or rows for Parquet."""
     part: Part = Part(0, [], [], [])
     problems: Sequence[Problem] = ()
     other_events: int = 0
@@ -54,6 +57,21 @@ class Converter:
         )
         """A table's columns, in place of the usual ones."""
 
+    @property
+    def position(self) -> int:
+        """How much of the input has been read."""
+        return self._input_file.position
+
+    def writing(self, file: BinaryIO) -> AbstractContextManager[Callable[[Any], None]]:
+        """Starts the output, and gives the function that writes each `Converted.output`."""
+
+        def write(output: bytes) -> None:
+            file.write(output)
+            file.flush()
+
+        write(self.header())
+        return nullcontext(write)
+
     def header(self) -> bytes:
         """What goes before the first chunk's output."""
         if self._to not in _DELIMITERS:
@@ -63,6 +81,18 @@ class Converter:
             if self._chosen
             else self._table.header(["id", "deleted", "text"])
         )
+
+    def _is_table(self) -> bool:
+        return False
+
+    def _keeps_cells(self) -> bool:
+        """Whether the output is the input's own table, with columns added."""
+        is_wanted = not self._chosen or self._pipeline.settings.enrich
+        return self._is_table() and self._to in TABLES and is_wanted
+
+    def _cells(self, chunk: Chunk, batch: Batch, part: Part) -> Sequence[Sequence[str]]:
+        """A table's rows, for the items of `part`."""
+        raise NotImplementedError
 
     def _may_delete(self) -> bool:
         return True
@@ -97,6 +127,13 @@ class Converter:
             return encode_lines(list(filter(None, self._pipeline.records(part))))
         if self._to == "text":
             return one_line_each([result.normalized for result in part.results])
+        if self._keeps_cells():
+            if self._chosen:
+                records = self._pipeline.fields(part)
+                added = [self._table.field_column(name, records) for name in self._chosen]
+            else:
+                added = self._table.added_columns(_result_each(part))
+            return self._table.rows([*zip(*self._cells(chunk, batch, part), strict=True), *added])
         if self._chosen:
             records = self._pipeline.fields(part)
             # Posts need the column `id` for their deletions' sake, even if that field was not chosen.
@@ -153,13 +190,13 @@ class TableConverter(Converter):
         if not self._keeps_cells():
             return super().header()
         return (
-            self._table.header(self._layout.names, self._chosen or ADDED_COLUMNS)
+            self._table.header(self._layout.names, self._chosen or USUAL_FIELDS)
             if self._layout.has_header
             else b""
         )
 
-    def _keeps_cells(self) -> bool:
-        return self._to in _DELIMITERS and (not self._chosen or self._pipeline.settings.enrich)
+    def _is_table(self) -> bool:
+        return True
 
     def _may_delete(self) -> bool:
         return self._layout.deleted is not None
@@ -189,16 +226,8 @@ class TableConverter(Converter):
             batch.origins.append(index)
         return batch
 
-    def _write(self, chunk: Chunk, batch: Batch, part: Part) -> bytes:
-        if not self._keeps_cells():
-            return super()._write(chunk, batch, part)
-        rows = map(chunk.items.__getitem__, batch.origins[part.start : part.start + len(part.items)])
-        if self._chosen:
-            records = self._pipeline.fields(part)
-            added = [self._table.field_column(name, records) for name in self._chosen]
-        else:
-            added = self._table.added_columns(_result_each(part))
-        return self._table.rows([*zip(*rows, strict=True), *added])
+    def _cells(self, chunk: Chunk, batch: Batch, part: Part) -> Sequence[Sequence[str]]:
+        return [chunk.items[index] for index in batch.origins[part.start : part.start + len(part.items)]]
 
 
 class NormConverter(Converter):
@@ -231,22 +260,6 @@ class NormConverter(Converter):
         for (start, post), normalized in zip(posts, results, strict=True):
             lines[start : start + len(post)] = map("\t".join, zip(post, normalized, strict=True))
         yield Converted(join_lines(lines), problems=sorted(problems))
-
-
-def make_converter(
-    input_file: InputFile,
-    pipeline: Pipeline,
-    format: Format,
-    to: Format | None = None,
-    escape_formulas: bool = True,
-) -> Converter:
-    """The converter from `format` to `to`, which by default is the input's own, or records for any JSON."""
-    to = to or format
-    to = "jsonl" if to == "json" else to
-    if (format == "norm") != (to == "norm"):
-        raise InputError("the .norm format has tokens, not posts, so it converts only to itself")
-    kinds = {"text": TextConverter, "csv": TableConverter, "tsv": TableConverter, "norm": NormConverter}
-    return kinds.get(format, Converter)(input_file, pipeline, format, to, escape_formulas)
 
 
 def _result_each(part: Part) -> list[Result]:

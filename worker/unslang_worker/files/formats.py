@@ -2,13 +2,15 @@
 
 import re
 from itertools import dropwhile
-from pathlib import PurePath
+from pathlib import Path
 from typing import Literal
 
+from unslang_worker.files.compression import codec_by_name, format_suffix
 from unslang_worker.files.documents import ARCHIVE_START
 from unslang_worker.files.headers import ID_COLUMNS, top_rows
 
-Format = Literal["jsonl", "json", "text", "csv", "tsv", "norm"]
+Format = Literal["jsonl", "json", "text", "csv", "tsv", "norm", "parquet"]
+TABLES = ("csv", "tsv", "parquet")
 
 _SUFFIXES: dict[str, Format] = {
     ".jsonl": "jsonl",
@@ -18,6 +20,8 @@ _SUFFIXES: dict[str, Format] = {
     ".tsv": "tsv",
     ".tab": "tsv",
     ".norm": "norm",
+    ".parquet": "parquet",
+    ".pq": "parquet",
 }
 # A post may well start with a bracket, but hardly with a quoted name and a colon.
 _JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -26,15 +30,29 @@ _BRACKETS_ONLY = re.compile(rb"\s*(?:\[\s*\{?|\{)[ \t\r]*\n\s*")
 
 def _format_by_name(name: str) -> Format | None:
     """The format that a file's suffix stands for. `.txt` stands for none: collectors save JSON under it."""
-    return _SUFFIXES.get(PurePath(name.lower().removesuffix(".gz")).suffix)
+    return _SUFFIXES.get(format_suffix(name))
+
+
+def names_a_file(name: str) -> bool:
+    return format_suffix(name) in (*_SUFFIXES, ".txt")
 
 
 def output_format(name: str, format: Format) -> Format:
     """What a file of this name should hold, when the input is in `format`."""
     # Text of any layout goes by `.txt`, so tokens stay tokens.
-    if name.lower().endswith(".txt") and format != "norm":
+    if format_suffix(name) == ".txt" and format != "norm":
         return "text"
     return _format_by_name(name) or format
+
+
+def renamed(path: Path, to: Format) -> Path:
+    """The name for a file's output in the format `to`. It stays compressed; Parquet compresses itself."""
+    packed = path.suffix if codec_by_name(path.name) else ""
+    name, suffix = path.name.removesuffix(packed), format_suffix(path.name)
+    if _SUFFIXES.get(suffix) != to:
+        name = name[: -len(suffix)] if names_a_file(path.name) else name
+        name += ".txt" if to == "text" else f".{to}"
+    return path.with_name(name if to == "parquet" else name + packed)
 
 
 def detect_format(name: str, head: bytes, text_field: str | None = None) -> Format:

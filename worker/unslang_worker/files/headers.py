@@ -85,9 +85,7 @@ class TopRow:
 
     def _describes_text(self, index: int) -> bool:
         name = self.cells[index]
-        words = [word.lower() for word in _WORD.findall(name)]
-        others = [word for word in words if not _TEXT_WORD.fullmatch(word)]
-        if others == words or not _NAME.fullmatch(name) or any(map(_NOT_THE_TEXT.fullmatch, others)):
+        if (others := _words_beside_text(name)) is None:
             return False
         # `nice tweet` is more likely a post.
         is_sentence = _PHRASE.search(name) and not all(map(_KIND_OF_TEXT.fullmatch, others))
@@ -149,6 +147,23 @@ class TopRow:
     def _has_only_values(self, index: int) -> bool:
         column = self._column(index)
         return bool(column) and all(map(_VALUE.fullmatch, column))
+
+
+def text_column_by_name(names: list[str]) -> int | None:
+    """Where the text is, among names that are known to be names."""
+    keys = [column_key(name) for name in names]
+    described = [index for index, name in enumerate(names) if _words_beside_text(name) is not None]
+    usual = (keys.index(key) for key in _TEXT_COLUMNS if key in keys)
+    return next(usual, described[0] if len(described) == 1 else None)
+
+
+def _words_beside_text(name: str) -> list[str] | None:
+    """The other words of a name such as `clean_comment`; None for one that does not name a text."""
+    words = [word.lower() for word in _WORD.findall(name)]
+    others = [word for word in words if not _TEXT_WORD.fullmatch(word)]
+    if others == words or not _NAME.fullmatch(name) or any(map(_NOT_THE_TEXT.fullmatch, others)):
+        return None
+    return others
 
 
 def top_rows(lines: list[str]) -> Iterator[TopRow]:

@@ -1,29 +1,27 @@
 """A file or a pipe as pieces of UTF-8, each as large as can be had without waiting."""
 
 import codecs
-import gzip
 import io
 import os
 import select
 import stat
-import zlib
 from collections.abc import Iterator
 
 from unslang import UnslangError
+from unslang_worker.files.compression import codec_by_start, through
 from unslang_worker.pipeline.posts import MAX_MESSAGE_BYTES
 
 _PIECE_BYTES = 2**17
 _MAX_PIECE_BYTES = 2**20
 _PIECE_LINES = 1500
 _HEAD_BYTES = 2**12
+_PARQUET_START = b"PAR1\x15"
 _SIGNATURES = {
+    _PARQUET_START: "is Parquet inside a compressed file; unpack it first",
     codecs.BOM_UTF16_LE: "is UTF-16; save it as UTF-8, or pass --encoding utf-16",
     codecs.BOM_UTF16_BE: "is UTF-16; save it as UTF-8, or pass --encoding utf-16",
     b"PK\x03\x04": 'is a zip archive or a workbook; unpack it, or save the sheet as "CSV UTF-8"',
     b"\xd0\xcf\x11\xe0": 'is a workbook; save the sheet as "CSV UTF-8"',
-    b"\x28\xb5\x2f\xfd": "is compressed with zstd; pipe it through `zstd -dc`",
-    b"\xfd7zXZ": "is compressed with xz; pipe it through `xz -dc`",
-    b"BZh91AY": "is compressed with bzip2; pipe it through `bzip2 -dc`",
 }
 
 
@@ -41,6 +39,11 @@ class InputFile:
         self.size = status.st_size if stat.S_ISREG(status.st_mode) else None
         self.bytes_read = 0
         """After decompression."""
+        self.is_parquet = file.peek(len(_PARQUET_START)).startswith(_PARQUET_START)
+        self.unit = "row" if self.is_parquet else "line"
+        if self.is_parquet:  # It has a reader of its own.
+            self.head, self.has_bom = b"", False
+            return
         self._pieces = self._read()
         if encoding:
             self._pieces = _recode(self._pieces, encoding, name)
@@ -68,6 +71,8 @@ class InputFile:
 
     def pieces(self) -> Iterator[bytes]:
         """The whole input, cut anywhere. Raises `InputError` after the last piece that could be read."""
+        if self.is_parquet:
+            raise InputError(f"{self.name} is a Parquet file, which can't be read as lines")
         yield self.head
         yield from self._pieces
 
@@ -89,7 +94,8 @@ class InputFile:
             yield b"".join([*started, b"\n"])
 
     def _read(self) -> Iterator[bytes]:
-        stream = gzip.GzipFile(fileobj=self.file) if self.file.peek(2)[:2] == b"\x1f\x8b" else self.file
+        codec = codec_by_start(self.file.peek(1))
+        stream = through(codec, self.file, "rb") if codec else self.file
         parts: list[bytes] = []
         size, wanted = 0, _PIECE_BYTES
         try:
@@ -103,9 +109,14 @@ class InputFile:
                     if size == wanted < _MAX_PIECE_BYTES and piece.count(b"\n") < _PIECE_LINES:
                         wanted *= 2
                     parts, size = [], 0
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            # The readers of bzip2 and xz stop in silence where a second stream starts badly.
+            if codec and self.file.read(_HEAD_BYTES).strip(b"\0"):
+                raise EOFError("it goes on after its end")
+        except Exception as error:  # Each codec's library has errors of its own, with no common base.
+            if not codec:
+                raise
             yield b"".join(parts)
-            raise InputError(f"{self.name} is a damaged or unfinished gzip file: {error}") from None
+            raise InputError(f"{self.name} is a damaged or unfinished {codec.name} file: {error}") from None
         yield b"".join(parts)
 
 

@@ -2,77 +2,63 @@
 
 import gc
 import os
-import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from unslang_worker.files.chunks import Chunk, Problem, describe_problems
 from unslang_worker.files.converters import Converter
 from unslang_worker.files.input_file import InputFile
-from unslang_worker.files.summary import Summary, plural
+from unslang_worker.files.progress import Watcher
+from unslang_worker.files.summary import Summary
 from unslang_worker.pipeline.pipeline import Part
 
 LARGE_INPUT_BYTES = 10 * 2**20
 """Below this, what each further process spends on warming its own caches is not worth the time saved."""
 
-_MAX_DEFAULT_PROCESSES = 4
+_FEWEST_DEFAULT_PROCESSES = 4
 _MAX_HANDED_BACK_BYTES = 6 * 2**20
 """Several times a chunk's usual output. A dozen of these may be waiting for their turn to be written."""
 
 
 class _Done(NamedTuple):
-    output: bytes
+    output: Sized | None
+    posts: int
     problems: Sequence[Problem]
     summary: Summary | None
 
 
 @dataclass(kw_only=True)
 class Job:
-    """Bad lines and the summary go to standard error."""
-
     input_file: InputFile
     converter: Converter
+    watcher: Watcher
+    """Is told of bad lines and of progress."""
     processes: int | None = None
     """By default one for a small input, and one for each core for a large one."""
     summarize: bool = False
-    show_progress: bool = False
     observe: Callable[[Part], None] | None = None
     """Is shown every post, which keeps the work in this process."""
 
-    def run(self, output: BinaryIO) -> int:
-        """Convert the whole input. Returns the number of bad lines."""
-        started = time.monotonic()
-        summary = Summary()
-        bad_lines = 0
-        progress = self._progress_bar() if self.show_progress else None
-        try:
-            output.write(self.converter.header())
+    def run(self, output: BinaryIO) -> Summary:
+        """Convert the whole input."""
+        summary, position = Summary(), 0
+        with self.converter.writing(output) as write:
             for done in self._convert_all():
-                output.write(done.output)
-                output.flush()
+                if done.output is not None:
+                    write(done.output)
                 if done.problems:
-                    bad_lines += len(done.problems)
-                    report = describe_problems(self.input_file, done.problems)
-                    (progress.write if progress is not None else print)(report, file=sys.stderr, end="")
+                    summary.counts[f"bad {self.input_file.unit}"] += len(done.problems)
+                    self.watcher.say(describe_problems(self.input_file, done.problems))
                 if done.summary:
                     summary.add(done.summary)
-                if progress is not None:
-                    progress.set_postfix_str(plural(summary.counts["posts"], "post"), refresh=False)
-                    progress.update(self.input_file.position - progress.n)
-        finally:
-            if progress is not None:
-                progress.close()
-        if self.summarize:
-            print(summary.describe(time.monotonic() - started), file=sys.stderr)
-        if bad_lines:
-            print(f"{plural(bad_lines, 'bad line')} left out", file=sys.stderr)
-        return bad_lines
+                before, position = position, self.converter.position
+                self.watcher.advance(position - before, done.posts)
+        return summary
 
     def _convert_all(self) -> Iterator[_Done]:
         input_file = self.input_file
-        processes = 1 if self.observe else self.processes or _usable_cores()
+        processes = 1 if self.observe else self.processes or _processes_for(input_file.size or 0)
         chunks = self.converter.chunks()
         for chunk in chunks:
             yield from self._convert(chunk)
@@ -90,28 +76,24 @@ class Job:
         for output, part, problems, other_events in self.converter.convert(chunk):
             if self.observe:
                 self.observe(part)
-            yield _Done(output, problems, Summary.of(part, other_events) if self.summarize else None)
+            summary = Summary.of(part, other_events) if self.summarize else None
+            yield _Done(output, len(part.posts), problems, summary)
 
     def _convert_elsewhere(self, chunk: Chunk) -> list[_Done] | Chunk:
         """A chunk with too much output is left to the first process, which writes as it goes."""
         outputs = []
         for done in self._convert(chunk):
             outputs.append(done)
-            if sum(len(each.output) for each in outputs) > _MAX_HANDED_BACK_BYTES:
+            if sum(len(each.output or b"") for each in outputs) > _MAX_HANDED_BACK_BYTES:
                 return chunk
         return outputs
 
-    def _progress_bar(self) -> Any:
-        from tqdm import tqdm
 
-        tqdm.monitor_interval = 0  # Its thread would make forking unsafe.
-        return tqdm(
-            total=self.input_file.size, unit="B", unit_scale=True, delay=0.5, leave=False, file=sys.stderr
-        )
-
-
-def _usable_cores() -> int:
+def usable_cores() -> int:
     # Forking is unsafe on macOS, which is also where this call is missing.
-    if not hasattr(os, "sched_getaffinity"):
-        return 1
-    return min(len(os.sched_getaffinity(0)), _MAX_DEFAULT_PROCESSES)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
+
+
+def _processes_for(size: int) -> int:
+    """A further one for each further `LARGE_INPUT_BYTES`, since each has to warm its own caches."""
+    return min(usable_cores(), max(_FEWEST_DEFAULT_PROCESSES, size // LARGE_INPUT_BYTES))

@@ -1,4 +1,4 @@
-"""Spreads a large input's chunks over processes, and gives their results back in order."""
+"""Spreads work over processes: a large input's chunks, in order, or a backfill's files."""
 
 import multiprocessing
 import os
@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from unslang import UnslangError
@@ -24,29 +25,33 @@ _work: Callable[[Any], Any]
 def map_in_order(
     work: Callable[[Task], Done], tasks: Iterator[Task], processes: int, would_wait: Callable[[], bool]
 ) -> Iterator[Done]:
-    """Like `map`, with a bounded read-ahead, which is given up whenever the next task would have to wait.
-
-    The processes are forked, so they share the packs that are already loaded.
-    """
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start, (work,))
+    """Like `map`, with a bounded read-ahead, which is given up whenever the next task would have to wait."""
     pending: deque[Future[Done]] = deque()
     unreadable = None
-    try:
+    with forked_pool(work, processes) as submit:
         try:
             for task in tasks:
-                pending.append(pool.submit(_run, task))
+                pending.append(submit(task))
                 while pending and (len(pending) >= processes * _CHUNKS_IN_FLIGHT_EACH or would_wait()):
                     yield pending.popleft().result()
         except InputError as error:
             unreadable = error
         while pending:
             yield pending.popleft().result()
+    if unreadable:
+        raise unreadable
+
+
+@contextmanager
+def forked_pool(work: Callable[[Task], Done], processes: int) -> Iterator[Callable[[Task], Future[Done]]]:
+    """Gives the function that submits a task. Forked processes share the packs that are already loaded."""
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start, (work,))
+    try:
+        yield lambda task: pool.submit(_run, task)
     except BrokenProcessPool:
         raise UnslangError("a worker process was killed, perhaps for memory; try --processes 1") from None
     finally:
         pool.shutdown(cancel_futures=True)
-    if unreadable:
-        raise unreadable
 
 
 def _start(work: Callable[[Any], Any]) -> None:

@@ -35,6 +35,15 @@ class Summary:
         )
         return cls(counts, unknown)
 
+    @property
+    def bad(self) -> int:
+        return self.counts["bad line"] + self.counts["bad row"]
+
+    def describe_bad(self) -> str:
+        """A line for the bad lines, and one for Parquet's bad rows, if there were any."""
+        fates = {"bad line": "left out", "bad row": "without a result"}
+        return "".join(f"{plural(n, kind)} {fates[kind]}\n" for kind in fates if (n := self.counts[kind]))
+
     def add(self, other: Self) -> None:
         """Take in another summary. Most unknown words never recur, so the rarest make room."""
         self.counts.update(other.counts)

@@ -10,13 +10,12 @@ from typing import Any
 from msgspec import Struct
 
 from unslang import MAX_TEXT_LENGTH
-from unslang.spreadsheets import column_key
+from unslang.spreadsheets import LANG_COLUMNS, column_key
 from unslang_worker.files.chunks import Chunk, Problem
 from unslang_worker.files.headers import ID_COLUMNS, NO_DELIMITER, TopRow, top_lines, top_rows
 from unslang_worker.files.input_file import InputError
 from unslang_worker.printing import quoted_names
 
-_LANG_COLUMNS = ("lang", "language")
 _MAX_ROW_LENGTH = 5 * MAX_TEXT_LENGTH
 _ROOM_FOR_NAMES = 4000
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -63,7 +62,7 @@ def find_layout(
         )
     if keys.count(keys[text]) > 1 and not (text_field or "").isdecimal():
         raise InputError(f"{name} has two columns named {names[text]!r}; rename one, or give its number")
-    lang, deleted = (row.position(each) if has_header else None for each in (_LANG_COLUMNS, ["deleted"]))
+    lang, deleted = (row.position(each) if has_header else None for each in (LANG_COLUMNS, ["deleted"]))
     if len(names) > 1 or (has_header and delimiter != "\t"):
         delimiter = row.delimiter
     above = row.index + 1 if has_header else 0

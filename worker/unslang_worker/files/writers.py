@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from unslang import Result
-from unslang.spreadsheets import column_key, defuse_formulas
+from unslang.rows import USUAL_FIELDS
+from unslang.spreadsheets import added_names, defuse_formulas
 from unslang_worker.pipeline.records import to_json
-
-ADDED_COLUMNS = ("normalized", "lang", "unknown")
 
 _LINE_BREAKS = re.compile(r"\r?\n")
 
@@ -34,17 +33,12 @@ class TableWriter:
         self._quote_mark = "\n" if delimiter == "\t" else '"'
         self.text_cells = defuse_formulas if escape_formulas else list
 
-    def header(self, names: Sequence[str], added: Sequence[str] = ADDED_COLUMNS) -> bytes:
+    def header(self, names: Sequence[str], added: Sequence[str] = USUAL_FIELDS) -> bytes:
         """`names`, then the added columns, which take a prefix where the table has their name already."""
-        names = list(names)
-        for name in added:
-            while column_key(name) in map(column_key, names):
-                name = f"unslang_{name}"
-            names.append(name)
-        return self.rows([name] for name in names)
+        return self.rows([name] for name in (*names, *added_names(names, added)))
 
     def added_columns(self, results: Sequence[Result]) -> list[list[str]]:
-        """The cells under each of `ADDED_COLUMNS`."""
+        """The cells under each of `USUAL_FIELDS`."""
         return [
             self.text_cells([result.normalized for result in results]),
             [result.lang for result in results],
@@ -72,7 +66,9 @@ class TableWriter:
         ]
 
 
+def as_cell(value: Any) -> str:
+    return value or "" if value is None or isinstance(value, str) else to_json(value).decode()
+
+
 def _cell(name: str, value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    return " ".join(value) if name == "unknown" else to_json(value).decode()
+    return " ".join(value or ()) if name == "unknown" else as_cell(value)

@@ -12,6 +12,7 @@ from itertools import accumulate, repeat
 from msgspec import Raw, Struct
 
 from unslang import MAX_TEXT_LENGTH, Dictionary, Edit, Normalizer, Result, apply_edits
+from unslang.text_settings import build_normalizer, combine
 from unslang_worker.pipeline.choosing import Choice
 from unslang_worker.pipeline.enriching import Enricher, whole_messages
 from unslang_worker.pipeline.messages import MessageReader
@@ -24,7 +25,7 @@ from unslang_worker.pipeline.records import (
     post_record,
 )
 from unslang_worker.pipeline.surrogates import replace_surrogates
-from unslang_worker.pipeline.text_settings import TextSettings, build_normalizer, combine
+from unslang_worker.pipeline.text_settings import TextSettings
 
 Item = Post | Deletion | None
 """What becomes one record. None is a tombstone."""

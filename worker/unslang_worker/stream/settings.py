@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from unslang.errors import OptionError
-from unslang_worker.settings import setting
+from unslang.settings import setting
 from unslang_worker.stream.properties import parse_pairs, refuse_unsafe
 
 DEFAULT_METRICS_PORT = 9108

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from unslang.errors import OptionError
-from unslang_worker.settings import setting
+from unslang.settings import setting
 
 MIN_TOKEN_LENGTH = 16
 
