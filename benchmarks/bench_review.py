@@ -16,6 +16,7 @@ REPEATS = 15
 READS = {
     "Queue": "/v1/queue",
     "Queue by growth": "/v1/queue?sort=growth",
+    "Queue by growth, repeated words": "/v1/queue?sort=growth&min_posts=2",
     "Queue, last page": "/v1/queue?start=99900",
     "Queue, a search that finds nothing": "/v1/queue?search=qqqqqqq",
     "Queue, a filter that nothing passes": "/v1/queue?sort=growth&min_posts=1000000",
@@ -23,6 +24,7 @@ READS = {
     "Dictionary, last page": "/v1/dictionary?after=zzx",
     "Dictionary, a search that finds nothing": "/v1/dictionary?search=qqqqqqq",
     "History": "/v1/history",
+    "History, a search that finds nothing": "/v1/history?search=qqqqqqq",
     "Status": "/v1/status",
 }
 

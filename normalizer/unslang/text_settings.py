@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_type_hints
 
 from unslang.dictionary import ANY_LANGUAGE, Dictionary
-from unslang.entries import Entry
+from unslang.entries import Entry, decision_for
 from unslang.entry_files import log_warnings, read_dictionary
 from unslang.errors import OptionError
 from unslang.idle_entries import IdleEntries
@@ -158,3 +158,13 @@ def combine(files: Dictionary, live: Dictionary, packs: tuple[str, ...]) -> Dict
         kept = {word: decision for word, decision in decisions.items() if word not in everywhere}
         entries[lang] = {**kept, **live.entries.get(lang, {})}
     return Dictionary(entries, live.version, files.files)
+
+
+def overruled(files: Dictionary, both: Dictionary, packs: tuple[str, ...]) -> set[str]:
+    """A warning for each entry of the files that has lost to a live one in `combine`."""
+    return {
+        f"{word!r} in the settings' files has no effect: the live dictionary overrules it"
+        for lang, decisions in files.for_packs(packs).entries.items()
+        for word, decision in decisions.items()
+        if decision_for(both, lang, word) != decision
+    }

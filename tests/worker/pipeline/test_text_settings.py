@@ -129,3 +129,11 @@ def test_entries_of_files_that_have_no_effect_are_reported(tmp_path, caplog):
     terms.write_text("gg\nwp\n")
     build_normalizer(TextSettings(dictionary_files=(str(own),), term_files=(str(terms),)))
     assert [message.split()[1] for message in caplog.messages] == ["'gg'", "'😂'", "'house'"]
+
+
+def test_a_files_entry_that_the_live_dictionary_overrules_is_reported_once(tmp_path, caplog):
+    (tmp_path / "own.csv").write_text("zorp,sleep\nblorp,eat\n")
+    pipeline = Pipeline(TextSettings(dictionary_files=(str(tmp_path / "own.csv"),)))
+    for _ in range(2):
+        pipeline.use(Dictionary.of({"zorp": "wake", "blorp": "eat"}))
+    assert [message.split()[1] for message in caplog.messages] == ["'zorp'"]

@@ -15,7 +15,7 @@ from unslang_worker.cli.main import main
 from unslang_worker.dictionary.live import LiveDictionary
 from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.pipeline.text_settings import TextSettings
-from unslang_worker.review import service
+from unslang_worker.review import service, session
 from unslang_worker.review.decisions import open_decisions
 from unslang_worker.review.queue import ReviewQueue
 
@@ -180,3 +180,24 @@ def test_set_takes_a_fallback_and_a_letter_case_and_reports_an_entry_without_eff
     }
     assert "no effect" in unslang("dictionary", "set", "#tbt", "throwback").err
     assert "no effect" in unslang("dictionary", "list", "--origin", "own").err
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "decision"),
+    [
+        ("i", "", Decision("fallback", "ur")),
+        ("n", "\n", None),
+        ("n", "y\n", Decision("name")),
+        ("e", "your\n\n", None),
+        ("e", "your\ny\n", Decision("replace", "your")),
+    ],
+)
+def test_a_terminal_asks_before_it_overrules_the_pack(unslang, settings, monkeypatch, key, typed, decision):
+    ReviewQueue(settings).add(sightings("ur", 2))
+    keys = iter([key, "q"])
+    monkeypatch.setattr(session, "_read_key", lambda _: next(keys))
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    for stream in ("stdin", "stdout"):
+        monkeypatch.setattr(f"sys.{stream}.isatty", lambda: True)
+    unslang("review")
+    assert entries(settings).get("en", {}).get("ur") == decision

@@ -233,6 +233,17 @@ def test_a_menu_gives_the_keys_back(page, http, queue_of):
     wait_until(page, lambda: own_entries(http) == {"zorp": "name"})
 
 
+def test_a_held_key_decides_one_word(page, http, queue_of):
+    queue_of("aorp", "borp", "corp")
+    page.get_by_role("button", name="Valid word").focus()
+    for key in ("Enter", "n"):
+        for _ in range(3):
+            page.keyboard.down(key)
+        page.keyboard.up(key)
+    expect(page.locator("#toast")).to_contain_text("borp")
+    assert own_entries(http) == {"aorp": "word", "borp": "name"}
+
+
 def test_an_undo_puts_no_row_into_a_view_that_it_does_not_match(page, queue_of):
     queue_of("aorp", "zorp")
     page.keyboard.type("w/zo\n")

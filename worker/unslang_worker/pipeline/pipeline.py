@@ -12,7 +12,8 @@ from itertools import accumulate, repeat
 from msgspec import Raw, Struct
 
 from unslang import MAX_TEXT_LENGTH, Dictionary, Edit, Normalizer, Result, apply_edits
-from unslang.text_settings import build_normalizer, combine
+from unslang.entry_files import log_warnings
+from unslang.text_settings import build_normalizer, combine, overruled
 from unslang_worker.pipeline.choosing import Choice
 from unslang_worker.pipeline.enriching import Enricher, whole_messages
 from unslang_worker.pipeline.messages import MessageReader
@@ -94,6 +95,7 @@ class Pipeline:
         self._choice = Choice(chosen, self._files.files) if chosen else None
         self._enricher = Enricher(chosen) if settings.enrich else None
         self._live: Dictionary | None = None
+        self._overruled: set[str] = set()
         self._finds_entities = True
 
     def spare_unwritten_fields(self) -> None:
@@ -105,7 +107,9 @@ class Pipeline:
         """From the next batch on, apply these decisions as well as those of the settings' files."""
         if live is not self._live:
             both = combine(self._files, live, self.normalizer.languages)
-            self.normalizer = self.normalizer.with_dictionary(both)
+            idle = overruled(self._files, both, self.normalizer.languages)
+            log_warnings(sorted(idle - self._overruled))
+            self.normalizer, self._overruled = self.normalizer.with_dictionary(both), idle
             self._live = live
 
     def process(

@@ -70,7 +70,7 @@ class ReviewService:
         self.languages = self._base.languages
         self.catalogue = Catalogue(decisions.store, self._base)
         self._advisor = Advisor(self._base)
-        self._held_to = lru_cache(maxsize=4)(_held_to)
+        self._held_to = lru_cache(maxsize=2)(_held_to)
 
     @property
     def queue(self) -> ReviewQueue:

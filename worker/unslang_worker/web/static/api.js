@@ -3,16 +3,17 @@
 import { remembered } from "./dom.js";
 
 const PATIENCE = 8000;
+const PATIENCE_IN_BULK = 180_000;
 const SLOW = 1500;
 const unansweredKeys = new Map();
 
-async function call(method, path, query, body, headers) {
-  const isFile = body instanceof Blob;
+/** `isBulk` is for a request that may touch half a million entries. */
+async function call(method, path, query, body, isBulk, headers) {
   const response = await fetch(`${location.origin}/v1/${path}?${new URLSearchParams(query)}`, {
     method,
     headers: { "X-Author": encodeURIComponent(remembered.author ?? ""), ...headers },
-    body: isFile ? body : JSON.stringify(body),
-    signal: AbortSignal.timeout(PATIENCE + (isFile ? body.size >> 6 : 0)),
+    body: body instanceof Blob ? body : JSON.stringify(body),
+    signal: AbortSignal.timeout(isBulk ? PATIENCE_IN_BULK : PATIENCE),
   }).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (answer && (response.ok || answer.error)) return answer;
@@ -21,13 +22,13 @@ async function call(method, path, query, body, headers) {
 }
 
 export const get = (path, query) => call("GET", path, query);
-export const post = (path, body = {}, query) => call("POST", path, query, body);
+export const post = (path, body = {}, query) => call("POST", path, query, body, query?.dry_run);
 
 /** Asks for a change. The server does it once however often its key comes, so it is safe to ask again. */
-export async function write(path, body = {}, query) {
+export async function write(path, body = {}, { query, size } = {}) {
   const request = JSON.stringify([path, body, query]);
   const key = unansweredKeys.get(request) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const send = () => call("POST", path, query, body, { "Idempotency-Key": key });
+  const send = () => call("POST", path, query, body, size > 1000, { "Idempotency-Key": key });
   let answer = await send();
   if (answer.unanswered) answer = await send();
   const found = answer.unanswered ? await get(`requests/${key}`) : {};

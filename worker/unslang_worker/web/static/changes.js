@@ -86,7 +86,7 @@ async function reverse({ what, key, outcome: saving, done, undone = done }) {
   if (error) return true;
   if (size > 1 && !key && !(await triedFirst("Undo", what, path))) return false;
   toast(`Undoing ${what}…`);
-  const outcome = await inTurn(() => (size ? api.write(path) : {}));
+  const outcome = await inTurn(() => (size ? api.write(path, {}, { size }) : {}));
   if (outcome.error) {
     reportFailure("undone", what, outcome);
     return Boolean(outcome.current); // What a colleague has changed since can never be undone.

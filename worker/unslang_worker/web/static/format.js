@@ -19,7 +19,14 @@ export const counted = (count, one, many = `${one}s`) => `${number(count)} ${cou
 export const entries = (count) => counted(count, "entry", "entries");
 export const word = (text) => h("bdi.word", text);
 export const tag = (lang) => h("span.tag", lang === "*" ? "all" : lang);
-export const languageName = (lang) => (lang === "und" ? "Undecided" : LANGUAGE_NAMES.of(lang));
+
+export function languageName(lang) {
+  try {
+    return lang === "und" ? "Undecided" : LANGUAGE_NAMES.of(lang);
+  } catch {
+    return lang; // The server takes some tags that browsers don't.
+  }
+}
 
 /** The value `any` comes first, under `label`. */
 export function languageMenu(any, label, tags) {

@@ -21,7 +21,7 @@ export function historyPage(main) {
   async function rollBack({ version }) {
     const path = `history/${version}/rollback`;
     const trial = await triedFirst("Roll back", `to version ${version}`, path);
-    const send = () => api.write(path, { latest: trial.version });
+    const send = () => api.write(path, { latest: trial.version }, { size: trial.size });
     const said = ({ size }) => `Rolled ${entries(size)} back to version ${version}.`;
     return trial && change({ what: `the rollback to version ${version}`, send, done, said });
   }

@@ -16,13 +16,12 @@ export function importEntries(done) {
   const [chosen, shown] = [h("span.muted"), h("div.trial")];
   const submit = h("button.primary", { disabled: true }, "Import");
   let file = null;
-  let latest = null;
+  let seen = null;
 
   const query = () => ({ terms: kind.value, lang: lang.value, name: file.name });
   const tryOut = (range) => api.post("import", file, { ...query(), dry_run: true, ...range });
   function show(trial) {
-    const { size, replaced, version } = trial;
-    latest = version;
+    const { size, replaced, version: latest } = (seen = trial);
     Object.assign(submit, { disabled: !size, textContent: size ? `Import ${entries(size)}` : "Import" });
     if (!size) return fill(shown, size === 0 ? h("p", "Nothing would change.") : notices(trial));
     const overwrites = replaced > 0 && h("strong", ` ${number(replaced)} of them would replace a decision.`);
@@ -45,8 +44,9 @@ export function importEntries(done) {
   }
 
   function save() {
-    const send = api.write.bind(null, "import", file, { ...query(), latest });
-    const said = ({ size }) => `Imported ${entries(size)}.`;
+    const { size, version: latest } = seen;
+    const send = api.write.bind(null, "import", file, { query: { ...query(), latest }, size });
+    const said = (outcome) => `Imported ${entries(outcome.size)}.`;
     const failed = ({ current }) => current && edited({});
     return change({ what: `the import of ${file.name}`, send, said, done, failed });
   }

@@ -49,7 +49,8 @@ function drawFooter(rows) {
 function onKey(event) {
   const { target, ctrlKey, metaKey, altKey, repeat } = event;
   const key = event.key.toLowerCase();
-  if (target.type === "search" && ["enter", "escape"].includes(key)) return target.blur();
+  if ((key === "enter" && target.type === "search") || (key === "escape" && target.matches(".toolbar *")))
+    return target.blur();
   if (target.matches("input:not([type=checkbox]), select") || document.querySelector("dialog[open]")) return;
   const pressesUnseen = ["enter", " "].includes(key) && target.matches(".row button") && !list.isOnScreen();
   if (ctrlKey || metaKey || altKey || !(KEYS.test(key) || key in STEPS || pressesUnseen)) return;
