@@ -212,6 +212,16 @@ def test_a_save_whose_answer_is_lost_is_reported_as_saved(page, http, queue_of):
     assert (own_entries(http), version(http)) == ({"aorp": "word"}, 3)
 
 
+def test_a_save_that_hangs_says_so_and_is_sent_again(page, http, queue_of):
+    queue_of("aorp")
+    hanging = []
+    page.route("**/v1/decisions?", lambda route: hanging.append(route), times=1)
+    page.keyboard.press("w")
+    expect(page.locator("#toast")).to_have_text("Saving aorp…")
+    expect(page.locator("#toast")).to_contain_text("Saved: aorp")
+    assert (len(hanging), version(http)) == (1, 1)
+
+
 def test_no_key_reaches_the_old_list_while_a_search_loads_and_esc_ends_the_search(page, http, queue_of):
     queue_of("aorp", "zorp")
     with held(page, "/v1/queue"):

@@ -4,7 +4,7 @@ import { remembered } from "./dom.js";
 
 const PATIENCE = 8000;
 const PATIENCE_IN_BULK = 180_000;
-const SLOW = 1500;
+export const SLOW = 1500;
 const unansweredKeys = new Map();
 
 /** `isBulk` is for a request that may touch half a million entries. */

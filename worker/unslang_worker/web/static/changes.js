@@ -58,7 +58,9 @@ function reportSuccess(what, text, { size, published, warnings = [] }, wayBack) 
 export async function change(step) {
   steps.push(step);
   step.outcome = step.send ? inTurn(step.send) : {};
+  const slow = setTimeout(toast, api.SLOW, `Saving ${step.what}…`);
   const outcome = await step.outcome;
+  clearTimeout(slow);
   step.isOver ||= Boolean(outcome.error) || outcome.size === 0;
   if (outcome.error) {
     (step.failed ?? step.done)(outcome);

@@ -79,7 +79,7 @@ export class QueueList {
   }
 
   ending() {
-    const { sort, min_posts: least, ...others } = this.filters.values();
+    const { sort, min_posts: least = 2, ...others } = this.filters.values();
     const isNarrowed = Object.keys(others).length > 0 || least > 2;
     const showSkipped = () => {
       this.skipped.clear();
@@ -88,7 +88,7 @@ export class QueueList {
     const showAll = () => this.filters.set("min_posts", "1");
     const ways = [
       this.skipped.size > 0 && button(`Show ${counted(this.skipped.size, "skipped word")}`, showSkipped),
-      !least && status.waiting > status.repeated && button("Show the words seen only once", showAll),
+      least > 1 && status.waiting > status.repeated && button("Show the words seen only once", showAll),
       isNarrowed && h("a", { href: "/queue" }, "Clear the filters"),
     ];
     if (this.rows.length) return h("div.more", ways);
