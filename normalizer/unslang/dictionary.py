@@ -17,7 +17,7 @@ from unslang_filters import WORD_KINDS, tokenize
 Action = Literal["replace", "fallback", "word", "name", "ignore", "term"]
 
 ANY_LANGUAGE = "*"
-"""In place of a language tag: the entry holds in every language that has a pack."""
+"""In place of a language tag: the entry holds wherever a pack does, and in posts tagged `und`."""
 
 _NEVER_WORDS = {
     "mention": "a mention", "hashtag": "a hashtag", "url": "a link", "email": "an address",

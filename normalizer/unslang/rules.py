@@ -3,6 +3,7 @@
 SHORT_FORM = "short-form"
 ELONGATION = "elongation"
 APOSTROPHE = "apostrophe"
+ACCENT = "accent"
 SPELLING = "spelling"
 OMISSION = "omission"
 TRUNCATION = "truncation"

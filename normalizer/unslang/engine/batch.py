@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Self
 
 from unslang.dictionary import Dictionary
-from unslang.edits import Result
+from unslang.edits import Edit, Result
+from unslang.engine import placement
+from unslang.engine.agreeing import keep_agreed
 from unslang.engine.candidates import add_candidates
 from unslang.engine.choosing import choose
 from unslang.engine.chunks.cache import Meter
-from unslang.engine.chunks.evidence import WORDS_MASK, EvidenceCache
+from unslang.engine.chunks.evidence import SCORES_SHIFT, WORDS_MASK, EvidenceCache
 from unslang.engine.chunks.planner import Planner
 from unslang.engine.claims import overrule
 from unslang.engine.drafts import Choice, Draft, Use
@@ -23,8 +25,9 @@ from unslang.engine.reading import read
 from unslang.engine.results import ResultBuilder
 from unslang.engine.unmasking import unmask
 from unslang.engine.vectorized.array_scan import Scanner
+from unslang.engine.words import STANDARD
 from unslang.errors import OptionError, TextTooLongError
-from unslang.language import ENGLISH, LanguageIdentifier
+from unslang.language import ENGLISH, TWINS, LanguageIdentifier
 from unslang.options import MAX_TEXT_LENGTH, Options
 from unslang.pack.pack import Pack
 from unslang.pack.storage import load_pack, shipped_languages
@@ -56,23 +59,31 @@ class Engine:
         return self.decide(*self.prepare(texts, hints))
 
     def prepare(
-        self, texts: Sequence[str], hints: Sequence[str | None]
+        self, texts: Sequence[str], hints: Sequence[str | None], lang_of_all: str | None = None
     ) -> tuple[list[Draft], dict[Planner, list[Use]]]:
         """Steps 1 to 4, which training shares: a draft of each post, and the words left to decide."""
         if (longest := max(map(len, texts), default=0)) > MAX_TEXT_LENGTH:
             problem = f"the text has {longest:,} characters, and the limit is {MAX_TEXT_LENGTH:,}"
             raise TextTooLongError(problem)
         self.planners.make_room()
-        identifier, cache, usual, first = self._identifier, self._evidence, self._usual_hint, self._first_lang
+        identifier, cache, usual = None if lang_of_all else self._identifier, self._evidence, self._usual_hint
+        first, is_short = lang_of_all or self._first_lang, self._is_short_for_english
         drafts, places, uses = [], defaultdict(list), {}
         # 1. Cut the posts into chunks, and add up what these say of each post.
         with self._scanner.scan(texts) as scan:
             for place, (text, evidence, hint) in enumerate(zip(texts, scan.evidence, hints, strict=True)):
                 # 2. Name each post's language, which picks its pack.
-                lang = identify(identifier, cache, text, evidence, hint or usual) if identifier else first
+                lang = (
+                    identify(identifier, cache, text, evidence, hint or usual, is_short)
+                    if identifier
+                    else first
+                )
                 planner = self.planners[lang]
                 places[planner].append(place)
                 drafts.append(Draft(place, text, lang, planner.manifest, evidence & WORDS_MASK))
+                if lang in TWINS and identifier:
+                    scores, draft = evidence >> SCORES_SHIFT, drafts[-1]
+                    draft.twin = identifier.twin_in_doubt(lang, scores, draft.words, hint or usual)
             for planner, own in places.items():
                 # 3. Note entities, make the sure edits, and keep the words that need their context.
                 uses[planner] = read(planner, drafts, scan.planned_chunks(planner, own))
@@ -83,23 +94,56 @@ class Engine:
 
     def decide(self, drafts: Sequence[Draft], uses: dict[Planner, list[Use]]) -> list[Result]:
         """Steps 5 to 8."""
-        choices: dict[int, list[Choice]] = defaultdict(list)
-        for planner, own in uses.items():
-            # 5. Score each candidate in its context.
-            if planner.pack and own:
-                rank(planner.pack, own)
-            # 6. Take the best, if it is sure enough.
-            for use in own:
-                choices[use.post.place].append((use, choose(planner.pack, use, planner.threshold)))
+        choices = self._choose(uses)
+        self._ask_twins(drafts, choices)
         # 7. Overrule those where a word is in disguise, or is part of some code.
         if doubted := [draft for draft in drafts if draft.suspects or draft.searches]:
             for draft, claims in unmask(self.planners, doubted, choices):
                 choices[draft.place] = overrule(
                     self.planners[draft.lang], draft, choices[draft.place], claims
                 )
+        if self.planners.joiners:
+            self._join_affixes(drafts, choices)
         # 8. Count, mask and write.
         build, last_resort = self._results.build, self._fall_back
         return [build(draft, choices.get(draft.place, ()), self._version, last_resort) for draft in drafts]
+
+    def _is_short_for_english(self, key: str) -> bool:
+        word = self.planners[ENGLISH].words[key]
+        return word.status is not STANDARD and word.replaceable and bool(word.listed or word.settled)
+
+    def _choose(self, uses: dict[Planner, list[Use]]) -> dict[int, list[Choice]]:
+        choices: dict[int, list[Choice]] = defaultdict(list)
+        for planner, own in uses.items():
+            # 5. Score each candidate in its context.
+            if planner.pack and own:
+                rank(planner.pack, own)
+            # 6. Take the best, if it is sure enough.
+            has_rules = placement.has_rules(planner.manifest.conventions)
+            for use in own:
+                outcome = choose(planner.pack, use, planner.threshold)
+                if has_rules and planner.pack and isinstance(outcome, Edit):
+                    outcome = placement.in_its_place(planner.pack, use, outcome)
+                choices[use.post.place].append((use, outcome))
+        return choices
+
+    def _ask_twins(self, drafts: Sequence[Draft], choices: dict[int, list[Choice]]) -> None:
+        """Read each post that is in doubt again, as its other language."""
+        in_doubt = defaultdict(list)
+        for draft in drafts:
+            if draft.twin:
+                in_doubt[draft.twin].append(draft)
+        for twin, own in in_doubt.items():
+            others, uses = self.prepare([draft.text for draft in own], [None] * len(own), twin)
+            theirs = self._choose(uses)
+            for draft, other in zip(own, others, strict=True):
+                keep_agreed(draft, choices[draft.place], other, theirs[other.place])
+
+    def _join_affixes(self, drafts: Sequence[Draft], choices: dict[int, list[Choice]]) -> None:
+        for draft in drafts:
+            if joiner := self.planners.joiners.get(self.planners[draft.lang]):
+                outcomes = [outcome for _, outcome in choices[draft.place] if outcome]
+                draft.edits += joiner.joins(draft.text, [*draft.edits, *draft.entities, *outcomes])
 
     def with_dictionary(self, dictionary: Dictionary) -> Self:
         other = copy.copy(self)

@@ -1,10 +1,12 @@
 """Layer 3 and the dictionary: what kind of word is this, and may it be replaced?"""
 
+import re
 from collections.abc import Mapping
 
 from unslang import rules
 from unslang.dictionary import Decision
-from unslang.engine import names, safety
+from unslang.engine import names, placement, safety
+from unslang.engine.affixes import Morphology
 from unslang.engine.generator import LISTED, LONGEST_WORD, Generator, rule_of
 from unslang.engine.words import ACCEPTED, NAME, STANDARD, TERM, UNKNOWN, Status, Word
 from unslang.explanation import Suggestion
@@ -81,6 +83,9 @@ class Classifier:
         self.ranks_every_word = pack is not None and (pack.manifest.open_vocabulary or pack.manifest.recases)
         if pack:
             self.generator = Generator(pack)
+            self._morphology = Morphology(pack)
+            laughter = pack.manifest.conventions.laughter
+            self._laughter = re.compile(laughter) if laughter else None
             self._vocabulary = Vocabulary(pack.table, live)
             self._alphabet = frozenset(pack.manifest.alphabet + "0123456789'-")
 
@@ -90,6 +95,8 @@ class Classifier:
             word = _decided(key, decision)
         elif pack is None:
             word = Word(key, STANDARD)
+        elif self._laughter and self._laughter.fullmatch(key) and key not in pack.table:
+            word = Word(key, ACCEPTED)
         elif key in pack.forms:
             word = self._listed(pack, key, pack.forms[key])
         elif self._vocabulary.is_standard(key):
@@ -104,6 +111,8 @@ class Classifier:
             and sure.rule != rules.ACRONYM
             and safety.least_confidence(pack, key, sure.to)
         ):
+            word.settled = None
+        if pack and sure and not decision and placement.matters(pack.manifest.conventions, key, sure.to):
             word.settled = None
         if self.ranks_every_word and not decision and not self._alphabet.isdisjoint(key):
             protected = pack is not None and key in pack.forms and pack.forms[key].label == "word"
@@ -133,6 +142,13 @@ class Classifier:
             and not any(to.replace(" ", "") == key for to in form.changes)
         ):
             return Word(key, status)
+        if (
+            not form.label
+            and status is UNKNOWN
+            and not form.kept
+            and (word := self._by_morphology(pack, key))
+        ):
+            return word
         if form.is_often_replaced(standard=status is STANDARD):
             return Word(key, status, replaceable=True, listed=True, settled=self._plain_fix(pack, key, form))
         if form.label:
@@ -167,17 +183,29 @@ class Classifier:
 
     def _unlisted(self, pack: Pack, key: str) -> Word:
         manifest, table = pack.manifest, pack.table
+        if word := self._by_morphology(pack, key):
+            return word
         if (to := self.generator.by_sure_pattern(key)) and manifest.conventions.allows(to):
             return _sure(key, to, rules.PATTERN)
+        if self._morphology.is_doubled(key):
+            return Word(key, UNKNOWN)
         if not self._alphabet.issuperset(key):
             return Word(key, ACCEPTED)
         if names.is_always_a_name(table, table.row(key)):
             return Word(key, NAME)
+        if manifest.conventions.restores_accents and (to := self.generator.with_accents(key)):
+            return _sure(key, to, rules.ACCENT) if manifest.conventions.allows(to) else Word(key, ACCEPTED)
         if len(key) <= LONGEST_WORD and (status := self._by_parts(manifest.conventions.clitics, key)):
             return Word(key, status)
         if (len(set(key)) < 3 or has_repeats(key)) and (word := self._drawn_out(pack, key)):
             return word
+        if len(key) <= LONGEST_WORD and shorten_runs(key) == key and self._morphology.is_derived(key):
+            return Word(key, STANDARD)
         return Word(key, UNKNOWN, replaceable="-" not in key)
+
+    def _by_morphology(self, pack: Pack, key: str) -> Word | None:
+        to = self._morphology.spelled_out(key) if len(key) <= LONGEST_WORD else None
+        return _sure(key, to, rules.PATTERN) if to and pack.manifest.conventions.allows(to) else None
 
     def _by_parts(self, clitics: tuple[str, ...], key: str) -> Status | None:
         """A compound, or a word with a clitic, is as good as its worst part."""

@@ -33,6 +33,8 @@ class Draft(Struct, gc=False):
     """Words that may be in disguise."""
     searches: int = 0
     """The bits of `Search`."""
+    twin: str | None = None
+    """Another language that the post may as well be in, and whose pack must agree to each edit."""
 
 
 class Neighbour(Struct, frozen=True, gc=False):

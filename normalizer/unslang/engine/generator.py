@@ -11,7 +11,7 @@ from unslang import rules
 from unslang.pack.index import is_candidate
 from unslang.pack.lexicon import ZIPF_STEPS, Standing
 from unslang.pack.pack import Pack
-from unslang.pack.spelling import halves, shorten_runs, skeleton, sound, squeeze
+from unslang.pack.spelling import halves, shorten_runs, skeleton, sound, squeeze, without_accents
 
 METHODS = {
     "elongation": rules.ELONGATION,
@@ -34,6 +34,8 @@ LISTED = 0
 LONGEST_WORD = 30
 """After its long runs are shortened; nothing longer is a misspelt word."""
 _MOST_READINGS = 24
+_WORTH_AN_ACCENT = 2 * ZIPF_STEPS
+"""Without its accents, a rarer word is as likely a name."""
 _SEPARATORS = re.compile("([ +-])")
 _DIGIT = re.compile(r"\d")
 
@@ -51,6 +53,11 @@ def rule_of(word: str, to: str, methods: int) -> str:
     return rules.SHORT_FORM
 
 
+def _adds_accents(word: str, to: str) -> bool:
+    pairs = zip(word, to, strict=True)
+    return len(word) == len(to) and word != to and all(a in (b, without_accents(b)) for a, b in pairs)
+
+
 class Generator:
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
@@ -66,7 +73,7 @@ class Generator:
     def by_sure_pattern(self, word: str) -> str | None:
         if not self._sure_patterns or len(word) > LONGEST_WORD:
             return None
-        return next(self._by_patterns(word, self._sure_patterns), None)
+        return next((to for to in self._by_patterns(word, self._sure_patterns) if to != word), None)
 
     def plainly_drawn_from(self, short: str) -> str | None:
         """The common word that a drawn-out one must be, unless it has a rival, as `good` has in `god`."""
@@ -81,6 +88,13 @@ class Generator:
             return None
         first, second, *_ = (*(table.frequency[table.ids[word]] for word in words), 0)
         return words[0] if first >= max(3.5 * ZIPF_STEPS, second + ZIPF_STEPS) else None
+
+    def with_accents(self, word: str) -> str | None:
+        """The word that lacks only its accents, unless it has a rival, as `sabía` has in `sabiá`."""
+        table = self._pack.table
+        words = [each for each in self._stems(squeeze(word), 8) if _adds_accents(word, each)]
+        first, second, *_ = (*(table.frequency[table.ids[each]] for each in words), 0, 0)
+        return words[0] if first >= max(_WORTH_AN_ACCENT, second + ZIPF_STEPS) else None
 
     def generate(self, words: Iterable[str]) -> dict[str, dict[str, int]]:
         """For each folded word, its candidates, each with the bits of the methods that found it.

@@ -25,7 +25,7 @@ from unslang.language.model import (
 from unslang.language.scripts import COUNTED, FIRST_LETTER, SCRIPT_LANGUAGES, count_words, language_of
 from unslang.tags import RENAMED
 
-ENGLISH, UNDECIDED = "en", "und"
+ENGLISH, PIDGIN, UNDECIDED = "en", "pcm", "und"
 
 _FIELD_BYTES = 3
 """The evidence of 100,000 words can be added up without one field running into the next."""
@@ -36,14 +36,19 @@ _TWO_FIELDS = (1 << 2 * _BITS) - 1
 # Head starts, in points. A missed English post is not normalized at all, so other languages must earn it.
 _DEFAULT_LEAD = 4
 _HINT_LEAD = 9
+_PLAIN_MARGIN = -2
+"""English is plain only if it leads on its words alone, by more than this."""
 _CLEAR = 6 * POINTS_PER_NAT
 """A language that is not allowed makes a post `und` when it leads by this much."""
 _CLEAR_IN_ENGLISH, _CLEAR_IN_OTHERS = 2, 7
 """The points for each word that tell a language from one that the model lacks. English needs fewer, since
 every language is expected to borrow it."""
 
-_TWINS = {"ms": "id", "id": "ms"}
+TWINS = {"ms": "id", "id": "ms"}
 """Platforms tag both as Indonesian, and either one's pack serves the other better than none."""
+_INDONESIAN_LEAD, _WORDS_TO_A_POINT = 2, 5
+_TWINS_APART = 4
+"""The lead, in points, that tells one of them from the other."""
 _MOST_HINTS_REMEMBERED = 1000
 
 
@@ -95,6 +100,7 @@ class LanguageIdentifier:
         }
         self._first_script = 1 << self._script_shift
         self._shifts = range(_BITS, self._script_shift, _BITS)
+        self._twins = [*map(self._latin.index, TWINS)]
         allowed = tuple(allowed)
         known = {*self._latin, *SCRIPT_LANGUAGES}
         self._unmodelled = frozenset({*extra, *allowed} - known)
@@ -128,11 +134,34 @@ class LanguageIdentifier:
     def decide(self, total: int, words: int, hint: str | None = None) -> str:
         """The language of a post whose `words` words have `total` as the sum of their evidence."""
         prior = self._priors.get(hint) or self._prior(hint)
-        low = total & _TWO_FIELDS
-        # No language can score more than the sum of each word's best rival, so this shortcut is exact.
-        if (low & _FIELD) - (low >> _BITS) < prior.english_margin and total < self._first_script:
-            return ENGLISH
         return self._by_script(total, words, prior) or self._by_words(total, words, prior)
+
+    def is_plainly_english(self, total: int, hint: str | None = None) -> bool:
+        """A shortcut, which is exact: no language can score more than the sum of each word's best rival."""
+        prior, low = self._priors.get(hint) or self._prior(hint), total & _TWO_FIELDS
+        return (low & _FIELD) - (low >> _BITS) < prior.english_margin and total < self._first_script
+
+    def english_lead(self, total: int) -> int:
+        """In points, over the likeliest other language, with no head starts."""
+        english, *others = [total >> shift & _FIELD for shift in self._shifts]
+        return english - max(others[1:])  # Pidgin, the second, has all the words of English.
+
+    def could_be_english(self, word: str) -> bool:
+        """Whether a word is listed, and about as likely in English as anywhere."""
+        return word in self._words and self.english_lead(self._words[word]) >= -_DEFAULT_LEAD
+
+    def twin_in_doubt(self, language: str, total: int, words: int, hint: str | None = None) -> str | None:
+        """The twin of a post's language, if the post may as well be in that."""
+        lead = self._malay_lead(total, words, self._priors.get(hint) or self._prior(hint))
+        is_close = -_TWINS_APART < lead < _TWINS_APART - _INDONESIAN_LEAD
+        return TWINS[language] if is_close and TWINS[language] in self.languages else None
+
+    def _malay_lead(self, total: int, words: int, prior: _Prior) -> int:
+        """Over Indonesian, which is far commoner. Length makes up for Malay's slangier corpus."""
+        malay, indonesian = (
+            (total >> self._shifts[place] & _FIELD) + prior.leads[place] for place in self._twins
+        )
+        return malay - indonesian - _INDONESIAN_LEAD + min(words // _WORDS_TO_A_POINT, 2 * _INDONESIAN_LEAD)
 
     def _by_script(self, total: int, words: int, prior: _Prior) -> str | None:
         packed = total >> self._script_shift
@@ -154,6 +183,8 @@ class LanguageIdentifier:
         standings = list(map(add, scores, prior.leads))
         best = max(standings)
         language = self._latin[standings.index(best)]
+        if language in TWINS:
+            language = "ms" if self._malay_lead(total, words, prior) >= 0 else "id"
         # `und`, the last, scores as a language that the model knows nothing about.
         lead = max(scores) - scores[-1]
         is_clear = lead >= _CLEAR + words * (_CLEAR_IN_ENGLISH if language == ENGLISH else _CLEAR_IN_OTHERS)
@@ -164,7 +195,7 @@ class LanguageIdentifier:
                 return hint
         if language in self.languages and language != UNDECIDED:
             return language
-        if (twin := _TWINS.get(language)) and twin in self.languages:
+        if (twin := TWINS.get(language)) and twin in self.languages:
             return twin
         if language != UNDECIDED and self._allowed_places:
             place = max(self._allowed_places, key=standings.__getitem__)
@@ -176,11 +207,11 @@ class LanguageIdentifier:
         hint = self._read_hint(raw_hint)
         head_starts = {self._default: _DEFAULT_LEAD}
         if hint:
-            if hint in _TWINS:
-                head_starts[_TWINS[hint]] = _HINT_LEAD - 1
+            if hint in TWINS:
+                head_starts[TWINS[hint]] = _HINT_LEAD - 1
             head_starts[f"{hint}-Latn" if f"{hint}-Latn" in self._latin else hint] = _HINT_LEAD
         leads = tuple(map(head_starts.get, self._latin, self._head_starts))
-        margin = leads[0] - max(leads[1:]) + 1
+        margin = min(leads[0] - max(leads[1:]) + 1, _PLAIN_MARGIN)
         if ENGLISH not in self.languages or (hint and hint not in self._latin):
             margin = -_FIELD - 1
         prior = _Prior(hint, leads, margin)
@@ -194,6 +225,6 @@ class LanguageIdentifier:
         subtags[0] = RENAMED.get(subtags[0], subtags[0])
         for length in range(len(subtags), 0, -1):
             if tag := self._tags.get("-".join(subtags[:length])):
-                options = (tag, f"{tag}-Latn", _TWINS.get(tag))
+                options = (tag, f"{tag}-Latn", TWINS.get(tag))
                 return next((option for option in options if option in self.languages), None)
         return None

@@ -34,6 +34,8 @@ class Affixes(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
     loose_suffixes: tuple[str, ...] = ()
     loose_prefixes: tuple[str, ...] = ()
     """These are words too, and join only a verb."""
+    before_a_tag: frozenset[str] = frozenset()
+    """Words after which a loose suffix is a question tag, though they can take the suffix."""
     active: list[Pattern] = []
     """Ways to make a verb's active form, whose frequency shows that it is a verb."""
 
@@ -68,11 +70,11 @@ class Conventions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     units: frozenset[str] = frozenset()
     """Short forms that stay after a number: `20 g`."""
     titles: frozenset[str] = frozenset()
-    """Short forms that stay before a full stop: `dr. rina`."""
+    """Short forms that stay before a full stop or a name: `dr. rina`."""
     in_questions: dict[str, str] = {}
     """Readings that are spelt otherwise where they open a question: `porque` is then `por qué`."""
-    least_for_guesses: float = 0
-    """The confidence that a reading needs if it is merely a word with a similar spelling."""
+    least_for_guesses: dict[str, float] = {}
+    """By rule, the confidence that an edit needs if no list has the word. Above 1, it is never made."""
 
     def allows(self, replacement: str) -> bool:
         return self.never_write.isdisjoint(_parts(replacement))

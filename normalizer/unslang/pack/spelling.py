@@ -30,12 +30,14 @@ def shorten_runs(word: str) -> str:
     return _LONG_RUNS.sub("", word)
 
 
+def without_accents(word: str) -> str:
+    letters = unicodedata.normalize("NFD", word.translate(_PLAIN_LETTERS))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 def squeeze(word: str) -> str:
     """Without repeated letters, apostrophes and accents."""
-    if not word.isascii():
-        letters = unicodedata.normalize("NFD", word.translate(_PLAIN_LETTERS))
-        word = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return _REPEATS.sub("", word.replace("'", ""))
+    return _REPEATS.sub("", (word if word.isascii() else without_accents(word)).replace("'", ""))
 
 
 def skeleton(squeezed: str) -> str:

@@ -2,7 +2,7 @@
 
 import gzip
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import cast, get_args
 
@@ -13,6 +13,10 @@ from unslang.training.alignment import align
 
 LabelledPost = list[tuple[str, str | None]]
 """Tokens, each with its normal form: empty if merged into the token before, None if not known."""
+
+
+def raw_text(post: LabelledPost) -> str:
+    return " ".join(raw for raw, _ in post)
 
 
 def lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -65,9 +69,12 @@ def read_pairs(path: Path) -> list[tuple[str, str]]:
     ]
 
 
-def read_corpus(path: Path) -> list[LabelledPost]:
+def read_corpus(path: Path, *, hold_out: bool = False) -> list[LabelledPost]:
     """A `.norm` file, or sentence pairs, which are aligned."""
-    posts = read_norm(path) if path.suffix == ".norm" else [align(*pair) for pair in read_pairs(path)]
+    if path.suffix == ".norm":
+        posts = [post for post in read_norm(path) if not (hold_out and is_held_out(raw_text(post)))]
+    else:
+        posts = [align(raw, to) for raw, to in read_pairs(path) if not (hold_out and is_held_out(raw))]
     if not posts:
         raise CorpusError(f"{path} is empty")
     return posts
@@ -103,6 +110,16 @@ def read_labels(path: Path) -> dict[str, Form]:
             raise CorpusError(f"{path}, line {number}: {word!r} is labelled {label} but has no replacement")
         forms[fold(word)] = Form(cast(Label, label), tuple(filter(None, map(fold, readings.split("|")))))
     return forms
+
+
+def read_all_labels(paths: Iterable[Path]) -> dict[str, Form]:
+    """A later list overrules an earlier one."""
+    return {word: form for path in paths for word, form in read_labels(path).items()}
+
+
+def is_held_out(text: str) -> bool:
+    """Whether a post is in the fifth, picked by checksum, that is kept for scoring."""
+    return zlib.crc32(text.encode()) % 5 == 0
 
 
 def read_words(path: Path) -> set[str]:

@@ -9,16 +9,19 @@ from rapidfuzz.distance import Indel
 
 from unslang.casing import lower
 from unslang.dictionary import fold
+from unslang.engine.names import can_be_said, is_a_name_in_prose
 from unslang.errors import CorpusError
 from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing, finished
 from unslang.pack.pack import Pack
+from unslang.pack.spelling import squeeze
 from unslang.pack.storage import shipped_languages, shipped_pack
-from unslang.training import corpora
+from unslang.training import corpora, vocabulary
 from unslang.training.alignment import align
 from unslang.training.context.gaps import Register
 from unslang.training.corpora import LabelledPost
 from unslang.training.forms import Replacements
 from unslang.training.recipe import Recipe
+from unslang.training.siblings import Sibling
 
 _PAIR_WEIGHT = 3
 """A listed pair counts as this many uses in a corpus."""
@@ -28,7 +31,11 @@ class Material:
     def __init__(self, recipe: Recipe, decided: Mapping[str, Form]) -> None:
         """`decided` are reviewers' decisions, which overrule the recipe's labels."""
         self.recipe = recipe
-        self.posts = [post for name in recipe.corpus for post in corpora.read_corpus(Path(name))]
+        self.posts = [
+            post
+            for name in recipe.corpus
+            for post in corpora.read_corpus(Path(name), hold_out=name in recipe.held_out)
+        ]
         self.names = [post for name in recipe.names for post in corpora.read_names(Path(name))]
         files: dict[Register, list[str]] = {
             "posts": recipe.text,
@@ -44,9 +51,10 @@ class Material:
         pairs = [pair for name in recipe.corrections for pair in corpora.read_pairs(Path(name))]
         self.corrections = [align(raw, mended) for raw, mended in pairs if raw != mended]
         self.misspellings = _pairs(recipe.misspellings)
-        self.labels = {
-            word: form for name in recipe.labels for word, form in corpora.read_labels(Path(name)).items()
-        }
+        self.labels = corpora.read_all_labels(map(Path, recipe.labels))
+        self.sibling = Sibling(recipe.lang, recipe.sibling) if isinstance(recipe.sibling, Recipe) else None
+        if self.sibling:
+            self.labels = self.sibling.without_respellings(self.labels)
         for word, form in self.labels.items():
             readings = dict.fromkeys(finished(to, self.labels) for to in form.readings)
             self.labels[word] = Form(form.label, tuple(readings))
@@ -72,12 +80,21 @@ class Material:
                 for word, standing, frequency in rows
                 if standing and len(word) > 1 and frequency >= (2.5 if len(word) > 2 else 6) * ZIPF_STEPS
             ]
-        self.conventions = msgspec.structs.replace(recipe.conventions, never_write=slurs)
-        borrowed = set(self.borrowed)
+        if self.sibling:
+            self.borrowed += sorted(self.sibling.words)
+        self.conventions = msgspec.structs.replace(
+            recipe.conventions, never_write=slurs, derivations=recipe.derivations
+        )
+        borrowed = self._borrowed = set(self.borrowed)
+        if recipe.labels_decide or self.sibling:
+            self.posts = [*map(self._with_our_policy, self.posts)]
+        mined = _pairs(recipe.mined_pairs)
+        standard = vocabulary.standings(recipe, [word for word, _ in mined], self.labels) if mined else {}
         mined = [
             (word, to)
-            for word, to in _pairs(recipe.mined_pairs)
+            for word, to in mined
             if word not in borrowed
+            and word not in standard
             and word not in self.labels
             and Indel.normalized_similarity(word, to) >= 0.5
         ]
@@ -87,19 +104,48 @@ class Material:
                 "there is nothing to learn from; give a corpus, word pairs, labels or decisions"
             )
 
+    def _with_our_policy(self, post: LabelledPost) -> LabelledPost:
+        is_merged = [to == "" for _, to in post] + [False]
+        return [
+            (raw, self._our_reading(lower(raw), lower(to)) if to and not is_merged[place + 1] else to)
+            for place, (raw, to) in enumerate(post)
+        ]
+
+    def _our_reading(self, word: str, to: str) -> str | None:
+        """What a corpus's row teaches, if anything."""
+        if word != to and self.sibling and not self.sibling.allows(word, to):
+            return None
+        form = self.labels.get(word)
+        if not self.recipe.labels_decide:
+            return to
+        if "_" not in word:
+            to = to.replace("_", " ")  # Some corpora keep a phrase in one token.
+        if form is None:
+            return None if word != to and word.isalpha() and word in self._borrowed else to
+        return to if to in form.readings or (to == word and form.label != "fix") else form.sure_reading
+
     def borrowed_forms(self, standings: Mapping[str, Standing]) -> dict[str, Form]:
-        """The lender's common short forms and slang, where they are not words of this language."""
+        """The lender's and the sibling's short forms and slang, where they are not words of this language."""
+        shared = self.sibling.short_forms(standings) if self.sibling else {}
         if not self.recipe.borrows:
-            return {}
+            return shared
         lender = shipped_pack(self.recipe.borrows)
-        return {
-            word: Form(form.label, form.readings)
+        return shared | {
+            word: Form(form.label, form.readings) if self._borrows_reading(lender, word) else Form("foreign")
             for word, form in lender.forms.items()
             if form.label in ("fix", "slang", "acronym")
             and word not in standings
+            and standings.get(squeeze(word), 0) < Standing.COMMON
+            and (len(word) > 2 or not form.readings)
             and " " not in word
             and lender.table.frequency[lender.table.row(word)] >= 3 * ZIPF_STEPS
         }
+
+    def _borrows_reading(self, lender: Pack, word: str) -> bool:
+        """`pls` is English wherever it stands, but `dat` may be part of a name."""
+        return self.recipe.borrows_short_forms and not (
+            can_be_said(word) and is_a_name_in_prose(lender, word)
+        )
 
 
 def _protected_words(pack: Pack) -> dict[str, Form]:

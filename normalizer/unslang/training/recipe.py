@@ -11,6 +11,7 @@ from unslang.pack.manifest import Conventions, Pattern
 
 _FILE_FIELDS = (
     "corpus",
+    "held_out",
     "word_pairs",
     "mined_pairs",
     "study_pairs",
@@ -31,6 +32,10 @@ class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
     lang: str
     corpus: list[str] = []
     """Labelled posts: `.norm` files and sentence pairs."""
+    held_out: list[str] = []
+    """Those files of `corpus` of which a fifth is kept for scoring."""
+    labels_decide: bool = False
+    """Whether the labelled list overrules the corpus, as it must where corpora follow different policies."""
     word_pairs: list[str] = []
     mined_pairs: list[str] = []
     """Word pairs of which only the spelling fixes are wanted, not the translations and synonyms."""
@@ -43,6 +48,8 @@ class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
     """Other text that nobody edited, such as reviews."""
     edited: list[str] = []
     """Text that needs no edit."""
+    context: bool = True
+    """Whether to learn a context model, if there is enough text."""
     corrections: list[str] = []
     """Sentence pairs in which typing errors are mended, and short forms may not be."""
     misspellings: list[str] = []
@@ -52,12 +59,17 @@ class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
     names: list[str] = []
     vocabulary: list[str] = []
     enchant: list[str] = []
+    rarest_candidate: float = 0
+    """On the Zipf scale. A language with many forms of each word needs no index of the rarest."""
     regional: list[str] = []
     """Enchant dictionaries of other regions, whose spellings are never changed."""
     derivations: list[Pattern] = []
     """Ways to take an affix off: a word is standard if up to three of them lead to a standard word."""
     borrows: str | None = None
     """A shipped pack whose common words and short forms also hold in this language."""
+    borrows_short_forms: bool = True
+    sibling: "str | Recipe | None" = None
+    """The recipe of a language that is often taken for this one, and whose words are never respelled."""
     never_write: list[str] = []
     conventions: Conventions = Conventions()
     threshold: float = 0.5
@@ -65,6 +77,13 @@ class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
 
 def read_recipe(path: Path, data: Path) -> Recipe:
     """In a recipe, `./name` is beside the recipe, and any other relative path is under `data`."""
+    recipe = _read_alone(path, data)
+    if isinstance(recipe.sibling, str):
+        recipe.sibling = _read_alone(path.parent / recipe.sibling, data)
+    return recipe
+
+
+def _read_alone(path: Path, data: Path) -> Recipe:
     try:
         recipe = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), Recipe)
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, msgspec.ValidationError) as error:

@@ -183,9 +183,10 @@ def _index_keys(word: str, frequency: int) -> list[str]:
     return list(index_keys(word, frequency))
 
 
-def build_index(table: WordTable) -> dict[str, str]:
+def build_index(table: WordTable, rarest: float = 0) -> dict[str, str]:
     """The candidates by their keys."""
     rows = [row for row in range(len(table.words)) if is_candidate(table, row)]
+    rows = [row for row in rows if table.frequency[row] >= rarest * ZIPF_STEPS]
     groups: dict[str, list[str]] = {}
     for row in sorted(rows, key=lambda row: -table.frequency[row]):
         for key in _index_keys(table.words[row], table.frequency[row]):

@@ -60,7 +60,7 @@ class TableMaker:
         self.shared: Tables | None = None
         self.practice: Practice | None = None
         files: Files = material.raw
-        if sum(len(line) for _, lines in files for line in lines) >= AMPLE_TEXT:
+        if material.recipe.context and sum(len(line) for _, lines in files for line in lines) >= AMPLE_TEXT:
             if not material.recipe.edited:
                 files = [*files, ("edited", _careful_lines(material))]
             files, self.practice = hold_out(files)
@@ -144,6 +144,5 @@ class TableMaker:
         alphabet = "".join(
             sorted(letter for letter, times in letters.items() if times > least or letter.isascii())
         )
-        return Tables(
-            table, bigrams, statistics.build_index(table), characters.letter_costs(common), alphabet
-        )
+        index = statistics.build_index(table, self._material.recipe.rarest_candidate)
+        return Tables(table, bigrams, index, characters.letter_costs(common), alphabet)

@@ -1,7 +1,6 @@
 """Decides which words are standard, from word lists and Enchant, and looks up how common they are."""
 
 import math
-import re
 from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import regex
 import wordfreq
 from rapidfuzz.distance import OSA
 
+from unslang.engine.affixes import Rewrites
 from unslang.errors import OptionError
 from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing
 from unslang.pack.spelling import sound
@@ -42,9 +42,10 @@ def standings(recipe: Recipe, words: Sequence[str], labels: Mapping[str, Form]) 
     nonstandard = {word for word, form in labels.items() if form.label in ("fix", "maybe", "name")}
     found = dict.fromkeys([*filter(_WORD.fullmatch, listed), *vouched_for], Standing.COMMON)
     found |= _by_dictionaries(recipe, [word for word in words if word not in found], nonstandard)
-    derivations = [(re.compile(pattern.find), pattern.replace) for pattern in recipe.derivations]
+    derivations = Rewrites(recipe.derivations)
     others = [word for word in words if word not in found and word not in nonstandard]
-    derived = [word for word in others if _has_standard_root(word, derivations, found, 3)]
+    roots = found.keys() - {word for word, form in labels.items() if form.label == "fix"}
+    derived = [word for word in others if derivations.lead_to(roots.__contains__, word)]
     found |= dict.fromkeys(derived, Standing.COMMON)
     return found | dict.fromkeys(_without_a_home_spelling(found), Standing.COMMON)
 
@@ -78,14 +79,3 @@ def _without_a_home_spelling(found: Mapping[str, Standing]) -> list[str]:
         for word in regional
         if not any(OSA.distance(word, o) <= 2 and o[:3] == word[:3] for o in by_sound.get(sound(word), ()))
     ]
-
-
-def _has_standard_root(
-    word: str, derivations: Sequence[tuple[re.Pattern[str], str]], standard: Container[str], steps: int
-) -> bool:
-    roots = [find.sub(replace, word, 1) for find, replace in derivations if find.search(word)]
-    return any(
-        len(root) > 2
-        and (root in standard or (steps > 1 and _has_standard_root(root, derivations, standard, steps - 1)))
-        for root in roots
-    )

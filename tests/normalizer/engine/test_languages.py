@@ -50,7 +50,7 @@ def test_a_language_can_be_forced():
         ("ak x tau", "aku tidak tahu"),
         ("hadiah ini dr kawan saya, cantik sgt", "hadiah ini dari kawan saya, cantik sangat"),
         ("smoge korang murah rzeki", "semoga korang murah rezeki"),
-        ("kucing tidur bwhmeja td", "kucing tidur bawah meja tadi"),
+        ("kucing dah tidur bwhmeja td", "kucing sudah tidur bawah meja tadi"),
         ("budak2 itu xboleh bgn awal", "budak-budak itu tidak boleh bangun awal"),
         ("pokok2 itu xberbuah lagi", "pokok-pokok itu tidak berbuah lagi"),
         ("camne nak tidu", "macam mana nak tidur"),

@@ -13,6 +13,7 @@ POSTS = {
     "en": "i cant believe u did that 2 me lol",
     "ms": "aku tak tau nak buat apa dah ni",
     "id": "gue udah nungguin dari tadi tapi nggak dateng",
+    "pcm": "abeg wetin dey happen for there",
     "kn-Latn": "neevu tumba chennagi maadiddira guru",
     "te-Latn": "nenu repu vastanu meeru ekkada unnaru",
     "hi-Latn": "kya kar rahe ho bhai kal milte hai",
@@ -138,8 +139,7 @@ def test_any_words_and_hint_give_an_allowed_answer(post, hint, allowed):
 @given(st.lists(words, max_size=4), hints)
 def test_the_english_shortcut_changes_no_answer(identifier, post, hint):
     total = sum(map(identifier.evidence, post))
-    # The lowest field feeds the shortcut alone, so filling it closes that path.
-    assert identifier.decide(total | 0xFFFFFF, len(post), hint) == identifier.decide(total, len(post), hint)
+    assert not identifier.is_plainly_english(total, hint) or identifier.decide(total, len(post), hint) == "en"
 
 
 def test_a_newer_or_damaged_model_is_refused(tmp_path):
@@ -159,8 +159,10 @@ def test_held_out_posts_keep_their_scores(data):
 
     assert share("en", "en") >= 0.985
     assert share("en-global", "en") >= 0.96
-    assert share("not-en", "en") <= 0.035
+    assert share("not-en", "en") <= 0.025
     assert share("not-en-ID", "id", "ms") >= 0.87
-    assert share("ms", "ms") >= 0.92
+    assert share("id-tweets", "ms") <= 0.03
+    assert share("ms", "ms") >= 0.88  # Nearly a tenth of that corpus is in Indonesian.
+    assert share("pcm", "pcm") >= 0.75
     assert share("te-Latn", "te-Latn") >= 0.97
     assert share("kn-Latn", "kn-Latn") >= 0.8

@@ -1,11 +1,11 @@
 """The posts that the language identifier learns from and is scored on."""
 
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
-from unslang.training.corpora import read_norm
+from unslang.training.corpora import is_held_out, raw_text, read_norm
 from unslang_filters import tokenize
 
 _PLACEHOLDERS = frozenset(("user", "http", "url", "rt", "xxxuserxxx", "xxxnumberxxx", "xxxdatexxx"))
@@ -14,6 +14,14 @@ _NORM_FILES = {
     "de": "other/de.train.norm",
     "es": "other/es.train.norm",
     "tr": "other/tr.train.norm",
+}
+_TEXT_FILES = {
+    "en": "en/tweets.txt",
+    "ms": "ms/tweets.txt",
+    "id-tweets": "id/tweets.txt",
+    "pcm": "langid/pidgin.txt",
+    "es-tweets": "es/tweets.txt",
+    "pt-tweets": "pt/tweets.txt",
 }
 
 
@@ -27,24 +35,28 @@ def _labelled(data: Path) -> Iterator[tuple[str, str]]:
             label, _, text = line.partition("\t")
             yield "en-global" if label == "en" else label, text.replace("\\n", "\n")
     for label, name in _NORM_FILES.items():
-        yield from ((label, " ".join(raw for raw, _ in post)) for post in read_norm(data / name))
+        yield from ((label, raw_text(post)) for post in read_norm(data / name))
     yield from (("id", line.partition("\t")[0]) for line in _lines(data / "id/stif.train.pairs.tsv"))
-    yield from (("ms", text) for text in _lines(data / "ms/tweets.txt"))
-    yield from (("en", text) for text in _lines(data / "en/tweets.txt"))
+    comments = _lines(data / "id/comments.pairs.tsv")
+    yield from (("id-comments", line.partition("\t")[0]) for line in comments)
+    for label, name in _TEXT_FILES.items():
+        yield from ((label, text) for text in _lines(data / name))
 
 
 def read_posts(data: Path, *, held_out: bool) -> dict[str, list[str]]:
     """Distinct posts by label. A fifth, picked by checksum, is held out of training for good.
 
-    The labels are languages, and UMass's `en-global`, `not-en`, `not-en-MY` and `not-en-ID`.
+    The labels are languages, some with a kind of post (`id-tweets`), and UMass's
+    `en-global`, `not-en`, `not-en-MY` and `not-en-ID`.
     """
     posts: dict[str, list[str]] = defaultdict(list)
     for label, text in dict.fromkeys(_labelled(data)):
-        if (zlib.crc32(text.encode()) % 5 == 0) == held_out:
+        if is_held_out(text) == held_out:
             posts[label].append(text)
     return posts
 
 
+@cache
 def latin_words(chunk: str) -> list[str]:
     """A chunk's words in their own letter case, without the placeholders that corpora put in."""
     words = (clean for kind, _, _, clean in tokenize(chunk) if kind == "word")

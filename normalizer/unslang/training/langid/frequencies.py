@@ -2,15 +2,19 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
 import wordfreq
 
+from unslang.engine.names import can_be_said
+from unslang.language import PIDGIN, TWINS
 from unslang.language.scripts import FIRST_LETTER
+from unslang.pack.storage import shipped_pack
 from unslang.training.langid.corpora import latin_words, read_posts, romanized_words, short_forms
+from unslang.training.langid.twins import sort_posts, without_the_twin
 
 Frequencies = dict[str, float]
 
@@ -20,8 +24,12 @@ LONG_TAIL = ("ca", "cs", "da", "fi", "hu", "is", "lt", "lv", "nb", "ro", "sh", "
 _TOPICS = """rashmika rakshit rakshith darshan dboss yash prajwal puneeth appu kiccha sudeep prakash narayana
 srimannarayana kgf sandalwood kannada kannadiga telugu tollywood pawan kalyan mahesh prabhas jagan tdp ycp ntr
 sallu bajrangi dhoni faisal guddu aamir kejriwal uae tiktok tik tok pubg dislikes dislikers bgm"""
-TOPICS = frozenset(_TOPICS.split())
+_PIDGIN_TOPICS = (
+    "nigeria nigerian nigerians lagos abuja buhari atiku tinubu davido wizkid burna tacha apc pdp"
+)
+TOPICS = frozenset(f"{_TOPICS} {_PIDGIN_TOPICS}".split())
 LABELS = {"en-global": "en", "not-en-MY": "ms", "not-en-ID": "id"}
+LABELS |= {label: label[:2] for label in ("id-tweets", "id-comments", "es-tweets", "pt-tweets")}
 
 
 @dataclass
@@ -56,8 +64,10 @@ def count_posts(posts: list[str]) -> Counts:
 
 
 def general_frequencies(language: str) -> Frequencies:
-    if language in ROMANIZED:
+    if language in (*ROMANIZED, PIDGIN):
         return {}
+    if language in TWINS:
+        return without_the_twin(_listed(language), _listed(TWINS[language]))
     if language == "und":
         # Nearer to each language's own frequency than to their mean, as a post keeps to one of them.
         pooled: Frequencies = {}
@@ -65,6 +75,10 @@ def general_frequencies(language: str) -> Frequencies:
             for word, frequency in general_frequencies(member).items():
                 pooled[word] = max(pooled.get(word, 0), frequency / 5)
         return pooled
+    return _listed(language)
+
+
+def _listed(language: str) -> Frequencies:
     listed = wordfreq.get_frequency_dict(language, "best" if language == "en" else "small")
     return {
         word: frequency
@@ -79,15 +93,35 @@ def own_words(counts: Counts, english: Frequencies, general: Frequencies) -> Cou
     def is_english(word: str) -> bool:
         frequency = english.get(word, 0)
         if general:
-            return frequency > max(general.get(word, 0), 1e-6)
+            is_a_short_form = len(word) <= 2 and counts.uses[word] > max(20, 4 * frequency * counts.total)
+            return frequency > max(general.get(word, 0), 1e-6) and not is_a_short_form
         if len(word) <= 4 and counts.uses[word] > max(20, 1500 * frequency * counts.total):
             return False  # `guru`
         if len(word) <= 2:
             return counts.uses[word] < 8 * frequency * counts.total
         return frequency > (5e-6 if len(word) <= 4 else 1e-6)
 
-    kept = {word: n for word, n in counts.uses.items() if word not in counts.names and not is_english(word)}
-    return Counter(kept)
+    # Some corpora have lost their hyphens, and `kira-kira` must not speak for those that kept them.
+    words = [word for word in counts.uses if word not in counts.names and "-" not in word]
+    drawn_out = {
+        word for word in words if word[-1] == word[-2:-1] and is_english(word.rstrip(word[-1]) + word[-1])
+    }
+    return Counter(
+        {word: counts.uses[word] for word in words if word not in drawn_out and not is_english(word)}
+    )
+
+
+def pidgin_words(counts: Counts, english: Frequencies) -> Counter[str]:
+    """Pidgin's words are mostly English. Those that it uses far more or less show its grammar: `go`, `is`."""
+
+    def tells(word: str, uses: int) -> bool:
+        expected = english.get(word, 0) * counts.total
+        # The corpus has lost its apostrophes.
+        if word in counts.names or any(f"{word[:-cut]}'{word[-cut:]}" in english for cut in (1, 2)):
+            return False
+        return max(uses, expected) > 100 or (uses > 5 and uses > 30 * expected)
+
+    return Counter({word: uses for word, uses in counts.uses.items() if tells(word, uses)})
 
 
 def blend(general: Frequencies, uses: Counter[str], total: int, weight: float) -> Frequencies:
@@ -95,7 +129,7 @@ def blend(general: Frequencies, uses: Counter[str], total: int, weight: float) -
     for word, count in uses.items():
         # A word seen once says little, and one that a corpus was searched for is seen too often.
         if count > 1:
-            blended[word] = blended.get(word, 0) + weight * min((count - 1) / total, 0.02)
+            blended[word] = blended.get(word, 0) + weight * min((count - 1) / total, 0.04)
     return blended
 
 
@@ -119,11 +153,31 @@ class Language:
     """Words with no frequencies, for a language whose posts are few."""
 
 
+def _add_short_forms(tag: str, languages: Mapping[str, Language]) -> None:
+    """The Malay corpus was tidied of its commonest short forms (`sbb`, `x`), which the packs' lists have."""
+    own, twin, english = (languages[each].frequencies for each in (tag, TWINS[tag], "en"))
+    theirs = shipped_pack(TWINS[tag]).forms
+    for word, form in shipped_pack(tag).forms.items():
+        their_label = theirs[word].label if word in theirs else ""
+        if form.label != "fix" or not word.isalpha() or their_label in ("name", "word"):
+            continue
+        # Without vowels, a word is no rare slip, but the usual way to shorten its reading.
+        share = 1 / 4 if len(word) < 4 and not can_be_said(word) else 1 / 200
+        if (least := share * own.get(form.readings[0], 0)) > max(
+            own.get(word, 0), english.get(word, 0), 1e-6
+        ):
+            own[word] = least
+        if their_label == "maybe" and own.get(word, 0) > 2 * twin.get(word, 1):
+            twin[word] = min(twin[word], own[word] / 50)
+
+
 def read_languages(data: Path, tags: Sequence[str]) -> tuple[dict[str, Language], set[str]]:
     """Each language's words, and those that English posts write as names. English is the first tag."""
     posts: dict[str, list[str]] = {tag: [] for tag in tags}
     for label, texts in read_posts(data, held_out=False).items():
         posts.get(LABELS.get(label, label), []).extend(texts)
+    twins = [*map(general_frequencies, TWINS)]
+    posts.update(zip(TWINS, sort_posts([posts[tag] for tag in TWINS], twins), strict=True))
 
     in_english = count_posts(posts["en"])
     english = blend(general_frequencies("en"), in_english.uses, in_english.total, 0.5)
@@ -135,8 +189,10 @@ def read_languages(data: Path, tags: Sequence[str]) -> tuple[dict[str, Language]
     for tag in tags[1:]:
         general = with_plain_spellings(general_frequencies(tag))
         counts = count_posts(posts[tag])
-        seen = own_words(counts, english, general)
+        seen = pidgin_words(counts, english) if tag == PIDGIN else own_words(counts, english, general)
         frequencies = blend(general, seen, counts.total, 0.3 if general else 1) if seen else general
         formal = [word for word in romanized_words(data, tag[:2]) if word not in english][:30_000]
         languages[tag] = Language(frequencies, seen, formal)
+    for tag in TWINS:
+        _add_short_forms(tag, languages)
     return languages, {word for word in in_english.names if word != "i" and not word.startswith("i'")}

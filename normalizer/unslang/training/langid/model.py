@@ -10,33 +10,37 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from unslang.language import ENGLISH
+from unslang.language import ENGLISH, PIDGIN, TWINS
 from unslang.language.model import AFFIX_TABLES, FORMAT, POINTS_PER_NAT, Model, Table, plainer_forms
 from unslang.pack.spelling import shorten_runs
 from unslang.pack.storage import shipped_pack
 from unslang.training.langid.affixes import AffixModel, Floats
-from unslang.training.langid.frequencies import Frequencies, Language, read_languages
+from unslang.training.langid.frequencies import ROMANIZED, Frequencies, Language, read_languages
 
 # Each language, and the share of its posts' words that are English.
 ENGLISH_SHARE = {
     "en": 1.0,
+    PIDGIN: 0.7,
     "kn-Latn": 0.5,
     **dict.fromkeys(("ms", "id", "te-Latn", "hi-Latn", "fil"), 0.2),
     **dict.fromkeys(("es", "pt", "fr", "it", "de", "nl", "sv", "pl", "tr", "und"), 0.05),
 }
 LANGUAGES = tuple(ENGLISH_SHARE)
-LISTED_WORDS = {"en": 28_000, "ms": 7_000, "id": 7_000, "fr": 5_000}
+LISTED_WORDS = {"en": 28_000, "ms": 12_000, "id": 12_000, "fr": 5_000, PIDGIN: 600}
 LISTED_WORDS |= dict.fromkeys(("es", "pt", "tr", "und"), 8_000)
 LISTED_BY_DEFAULT = 3_000
-WORD_ROWS = 6_000
+RAREST_SHORT_WORD = 1e-7
+WORD_ROWS = 10_000
 # In points. `und` pools many languages, and romanized Kannada has the fewest listed words to win with.
-HEAD_STARTS = {"und": -3, "kn-Latn": 2, **dict.fromkeys(("hi-Latn", "fil", "nl", "sv", "pl"), -2)}
+HEAD_STARTS = {"und": -3, PIDGIN: -4, "kn-Latn": 2, **dict.fromkeys(("hi-Latn", "fil", "nl", "sv", "pl"), -2)}
 
 MOST_NATS = 8.5
 """One word can't say more than this: it may be a name, a loan or a slip."""
 MOST_NATS_BY_LENGTH = {1: 1.5, 2: 3.0, 3: 6.0}
 """Short words say less, since any language's short forms may be spelled so."""
 SHORT_FORM_NATS, RARE_WORD_NATS = 1.5, 5.5
+TWIN_NATS = 0.25
+_PIDGIN, _TWINS = LANGUAGES.index(PIDGIN), [*map(LANGUAGES.index, TWINS)]
 NAME_NATS = 3.0
 """A name in English posts is a word of another language if it is this much likelier there (`dan`, `los`)."""
 
@@ -49,7 +53,7 @@ def affix_samples(languages: dict[str, Language]) -> list[Frequencies]:
     """For each language, words like those that the table will lack, with weights."""
     english = languages["en"].frequencies
     samples = []
-    for tag, language in list(languages.items())[1:]:
+    for tag, language in list(languages.items())[2:]:
         frequent = most_frequent(language.frequencies, 80_000 if tag == "und" else 25_000)
         words = [w for w in frequent if language.frequencies[w] > 3 * english.get(w, 0)] + language.formal
         # Posts' own spellings count for as much as the lists', if there are enough of them.
@@ -59,7 +63,8 @@ def affix_samples(languages: dict[str, Language]) -> list[Frequencies]:
     # New words in English posts are mostly names and slang, so the rare end of its list is the model.
     foreign = {word for sample in samples for word in sample}
     rare = [*most_frequent(english, 70_000)[10_000:], *(w for w, n in languages["en"].seen.items() if n == 1)]
-    return [{plainer_forms(word)[0]: 1.0 for word in rare if word not in foreign}, *samples]
+    like_english = {plainer_forms(word)[0]: 1.0 for word in rare if word not in foreign}
+    return [like_english, like_english, *samples]  # Pidgin's new words are English ones.
 
 
 def word_scores(words: list[str], own: Floats, names: set[str]) -> Floats:
@@ -67,20 +72,41 @@ def word_scores(words: list[str], own: Floats, names: set[str]) -> Floats:
     english = own[:, :1]
     shares = np.array(list(ENGLISH_SHARE.values()), np.float32)
     # Other languages borrow English's content words more than its grammar.
-    borrowed = shares * english * np.where(english > 1e-3, 0.4, 1)
+    borrowed = shares * english * np.where((english > 1e-3), 0.4, 1)
+    own = own.copy()
+    # Twins differ a little in any word, by the topics of their corpora, and that must not add up.
+    twins = own[:, _TWINS]
+    own[:, _TWINS] = np.minimum(twins * np.exp(TWIN_NATS), twins.max(axis=1, keepdims=True))
     mixed = np.concatenate([english, ((1 - shares) * own + borrowed)[:, 1:]], axis=1)
+    mixed[:, _PIDGIN] = np.where(own[:, _PIDGIN] > 0, own[:, _PIDGIN], ENGLISH_SHARE[PIDGIN] * english[:, 0])
     limits = np.array([[MOST_NATS_BY_LENGTH.get(len(word), MOST_NATS)] for word in words])
     best = mixed.max(axis=1, keepdims=True)
     scores = np.log(mixed / best + np.exp(-limits))
 
     # English is never far behind on a word that may be a place name (`ipoh`), or on one of its own short
     # forms (`im`, `da`), however common these are elsewhere.
-    is_short_english = (english > 2e-5) & (limits < MOST_NATS)
+    is_short_english = (english > 1.5e-5) & ((limits < MOST_NATS) | (best < 1e-4))
     behind = np.where(is_short_english, SHORT_FORM_NATS, np.where(best < 1e-4, RARE_WORD_NATS, MOST_NATS))
+    # Pidgin has little but short words to show: `dey`, `na`, `wey`.
+    is_pidgin = (own[:, _PIDGIN] > 1e-3) & (own[:, _PIDGIN] > 8 * english[:, 0])
+    most = np.where(own[:, _PIDGIN] > 5e-3, 0.8, 0.5)  # `wan` is Singapore's English too.
+    pidgin_lead = np.minimum(np.log(mixed[:, _PIDGIN] / english[:, 0]), most * limits[:, 0])
     scores[:, :1] = np.maximum(scores[:, :1], -behind)
     # A name is at home in any language.
     is_name = np.array([word in names for word in words]) & (np.log(english / best + 1e-9)[:, 0] > -NAME_NATS)
     scores[is_name] = np.where(scores[is_name, :1] > -0.1, np.maximum(scores[is_name], -0.5), 0)
+    as_english = np.minimum(scores[:, _PIDGIN], scores[:, 0] + np.where(english[:, 0] > 1e-5, 0.5, 3))
+    scores[:, _PIDGIN] = np.where(is_pidgin, scores[:, 0] + pidgin_lead, as_english)
+    # However short a word is, it may tell the twins apart: `x`, `g`.
+    twins = own[:, _TWINS] + borrowed[:, _TWINS] / 4
+    apart = np.log(twins / twins.max(axis=1, keepdims=True))
+    is_theirs = ~is_name & (scores[:, _TWINS].max(axis=1) > -1)
+    lower = np.minimum(scores[:, _TWINS], np.maximum(apart, -RARE_WORD_NATS))
+    scores[:, _TWINS] = np.where(is_theirs[:, None], lower, scores[:, _TWINS])
+    # A few thousand comments can't show that `tq` is Kannada rather than anybody's short form.
+    is_tiny = np.array([len(word) < 3 for word in words])
+    for place in map(LANGUAGES.index, ROMANIZED):
+        scores[is_tiny, place] = np.minimum(scores[:, place], scores[:, 0] + 1)[is_tiny]
     return np.asarray(scores, np.float32)
 
 
@@ -98,7 +124,7 @@ def share_rows(points: NDArray[np.uint8], weights: Floats) -> NDArray[np.uint8]:
         # What matters is how far a language is behind the best, and English matters most.
         behind = scores.max(axis=1, keepdims=True).astype(np.float32) - scores
         behind[:, 0] *= 3
-        return np.asarray(behind, np.float32)
+        return np.asarray(np.column_stack([behind, 3 * np.diff(behind[:, _TWINS])]), np.float32)
 
     centres = placed(kept)
     sizes = (centres**2).sum(axis=1)
@@ -114,6 +140,8 @@ def build_model(
     for tag, language in languages.items():
         native = {w: f for w, f in language.frequencies.items() if f >= english.get(w, 0)}
         listed.update(most_frequent(native, LISTED_WORDS.get(tag, LISTED_BY_DEFAULT)))
+    # A few letters look foreign too easily, so even rare English words of that length are listed: `rekt`.
+    listed.update(word for word, each in english.items() if len(word) < 6 and each > RAREST_SHORT_WORD)
     words = sorted(listed)
 
     lists = [language.frequencies for language in languages.values()]
@@ -121,6 +149,7 @@ def build_model(
     highest = own.max(axis=1, keepdims=True)
     # A list lacks the words that are too rare for its corpus; the affixes say how likely this is one.
     rarest = np.array([min(known.values()) for known in lists], np.float32)
+    rarest[_PIDGIN] = 0
     own += np.minimum(rarest, highest) * affixes.probabilities(words)
     by_word = share_rows(to_points(word_scores(words, own, names)), highest[:, 0])
     weights = affixes.weights[:-1].copy()
@@ -135,7 +164,10 @@ def build_model(
         (-1, word): place_of[-1, reading]
         for word in (*words, *readings)
         if (reading := readings.get(shorten_runs(word), "")) in listed
-        and (word not in listed or len(word) > 3)
+        and (
+            word not in listed
+            or (len(word) > 3 and english.get(word, 0) >= highest[place_of[-1, word], 0] / 20)
+        )
     }
 
     def table(which: int) -> Table:

@@ -1,0 +1,67 @@
+"""What a pack's conventions say of an edit in its place: after a number, `g` is a gram."""
+
+import re
+
+from msgspec.structs import replace
+
+from unslang.casing import TITLE, carry, lower
+from unslang.edits import Edit
+from unslang.engine import names
+from unslang.engine.drafts import Use
+from unslang.pack.lexicon import Form
+from unslang.pack.manifest import Conventions
+from unslang.pack.pack import Pack
+from unslang.pack.spelling import shorten_runs
+
+_REACH = 150
+"""Characters. Looking no further keeps a long post's cost linear."""
+_QUOTES = tuple("'\"\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}“”")
+_ends_in_a_number = re.compile(r"\d ?\Z").search
+_after_a_title = re.compile(r"\.(?!\.)| (\w{1,30})").match
+_opens_a_clause = re.compile(r"(?:\A|[.!?,:\n]|@\w+)\s*(?:\w\s+)?\Z").search
+_ends_as_a_question = re.compile(r"[^.!?,¿\n]*\?").match
+
+
+def has_rules(conventions: Conventions) -> bool:
+    return any(
+        (conventions.units, conventions.titles, conventions.in_questions, conventions.least_for_guesses)
+    )
+
+
+def matters(conventions: Conventions, key: str, to: str) -> bool:
+    """Whether even a sure replacement must be seen in its post."""
+    return key in conventions.units or key in conventions.titles or to in conventions.in_questions
+
+
+def in_its_place(pack: Pack, use: Use, edit: Edit) -> Edit | None:
+    """The edit as it should be made here, if at all."""
+    word, text, manifest = use.word, use.post.text, use.post.manifest
+    conventions, before = manifest.conventions, text[max(use.start - _REACH, 0) : use.start]
+    if word.decided:
+        return edit
+    is_a_guess = not (word.listed or word.settled)
+    # A capital may mark a name even at the start of a sentence, and `Gerrard` is no slip for `Gerard`.
+    may_be_a_name = use.shape == TITLE and shorten_runs(word.key) == word.key
+    if (
+        (is_a_guess and (may_be_a_name or edit.confidence < conventions.least_for_guesses.get(edit.rule, 0)))
+        or (len(word.key) == 1 and before.endswith(_QUOTES) and text.startswith(_QUOTES, use.end))
+        or (word.key in conventions.units and _ends_in_a_number(before))
+        or (word.key in conventions.titles and _is_a_title(pack, text, use.end))
+    ):
+        return None
+    asked = conventions.in_questions.get(edit.to.lower())
+    if asked and (
+        before.endswith("¿")
+        or (_opens_a_clause(before) and _ends_as_a_question(text, use.end, use.end + _REACH))
+    ):
+        return replace(edit, to=carry(use.shape, asked, manifest.alphabet, amid_capitals=edit.to.isupper()))
+    return edit
+
+
+def _is_a_title(pack: Pack, text: str, end: int) -> bool:
+    if not (found := _after_a_title(text, end)) or not found[1]:
+        return bool(found)
+    word, table = lower(found[1]), pack.table
+    form, row = pack.forms.get(word, Form()), table.row(word)
+    is_unknown = word.isalpha() and not (table.standing[row] or form.label or form.changes)
+    return is_unknown or form.label == "name" or names.is_sometimes_a_name(table, row)

@@ -1,0 +1,124 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from unslang import Dictionary, Normalizer, Options
+from unslang.edits import apply_edits
+
+CASES = [*map(json.loads, Path(__file__).with_name("languages.jsonl").read_text("utf-8").splitlines())]
+
+
+@pytest.fixture(scope="module", params=["ms", "id"])
+def either(request):
+    return Normalizer(Options(lang=request.param))
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["text"])
+def test_reported_cases(normalizer, case):
+    assert normalizer.normalize(case["text"]).normalized in case["right"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "karena uang itu mau dipakai dokter kemarin",
+        "kerana wang itu mahu dipakai doktor kelmarin",
+        "dia berfikir bahawa projek isterinya sihat",
+        "dia berpikir bahwa proyek istrinya sehat",
+    ],
+)
+def test_a_standard_word_of_either_language_is_never_respelled(either, text):
+    result = either.normalize(text)
+    assert (result.normalized, result.unknown) == (text, [])
+
+
+def test_in_doubt_only_the_edits_of_both_packs_are_made(normalizer):
+    text = "tp yg ini betul"
+    by_pack = [Normalizer(Options(lang=lang)).normalize(text).normalized for lang in ("ms", "id")]
+    assert by_pack == ["tetapi yang ini betul", "tapi yang ini betul"]
+    result = normalizer.normalize(text)
+    assert (result.normalized, result.unknown) == ("tp yang ini betul", [])
+    assert normalizer.normalize_many([text, "u r gr8"] * 400)[::2] == [result] * 400
+
+
+def test_there_is_no_doubt_where_only_one_of_them_is_allowed():
+    assert (
+        Normalizer(Options(languages=("en", "ms"))).normalize("tp yg ini betul").normalized
+        == "tetapi yang ini betul"
+    )
+
+
+def test_the_operators_entry_needs_no_agreement(normalizer):
+    lang = normalizer.normalize("tp yg ini betul").lang
+    decided = normalizer.with_dictionary(Dictionary({lang: Dictionary.of({"tp": "namun"}).entries["*"]}))
+    assert decided.normalize("tp yg ini betul").normalized == "namun yang ini betul"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["campur 20 g gula", "jalan 5 km lagi", "tebalnya 3 cm", "jumpa dr. rina", "jumpa dr ahmad"],
+        *["bom itu diledakkan", "mereka dicemoohkan", "surat itu terselipkan", "tengok kevin de bruyne"],
+    ],
+)
+def test_units_titles_names_and_derived_words_stay(either, text):
+    assert either.normalize(text).normalized == text
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        *[
+            ("buku2", "buku-buku"),
+            ("org2", "orang-orang"),
+            ("org-org", "orang-orang"),
+            ("kata2nya", "kata-katanya"),
+        ],
+        *[("berhari2", "berhari-hari"), ("dikejar2", "dikejar-kejar"), ("tersenyum2", "tersenyum-senyum")],
+        *[
+            ("berubah2", "berubah-ubah"),
+            ("memukul2", "memukul-mukul"),
+            ("mengira2", "mengira-ngira"),
+            ("membaca2", "membaca-baca"),
+        ],
+        *[("sebaik2nya", "sebaik-baiknya"), ("kemerah2an", "kemerah-merahan"), ("jangan2", "jangan-jangan")],
+        *[("sekolah2", "sekolah-sekolah"), ("berita2", "berita-berita"), ("pemain2", "pemain-pemain")],
+        *[("dgnnya", "dengannya"), ("rmhku", "rumahku"), ("ps2", "ps2"), ("km2", "km2")],
+    ],
+)
+def test_a_doubled_word_repeats_its_stem_and_a_short_form_keeps_its_clitic(either, written, meant):
+    assert either.normalize(f"ada {written} lagi").normalized == f"ada {meant} lagi"
+
+
+@pytest.mark.parametrize(
+    ("text", "normalized"),
+    [
+        ("rupa nya dia", "rupanya dia"),
+        ("Harga nya, mahal", "Harganya, mahal"),
+        ("HARGA NYA MAHAL", "HARGANYA MAHAL"),
+        ("rmh nya besar", "rumahnya besar"),
+        ("dia jejak kan kaki", "dia jejakkan kaki"),
+        ("kita di uji lagi", "kita diuji lagi"),
+        ("sudah di berikan", "sudah diberikan"),
+    ],
+)
+def test_an_affix_that_was_written_apart_is_joined(either, text, normalized):
+    result = either.normalize(text)
+    assert result.normalized == normalized == apply_edits(text, result.edits)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["di rumah", "di laut", "di dalam", "di tingkat dua", "di dunia", "di Uji", "kepada Nya"],
+        *["benar kan dia", "cantik kan dia", "sudah letak kan?", "#harga nya", "harga\nnya"],
+    ],
+)
+def test_a_preposition_or_a_question_tag_is_not_joined(either, text):
+    assert either.normalize(text).normalized == text
+
+
+def test_nothing_is_joined_to_a_term_or_above_the_threshold(either):
+    assert either.with_dictionary(Dictionary.of(terms=["rupa"])).normalize("rupa nya").edits == []
+    assert Normalizer(Options(lang=either.options.lang, threshold=0.95)).normalize("rupa nya").edits == []
