@@ -80,6 +80,7 @@ def test_a_fallback_goes_with_stripping_and_holds_in_no_packless_language():
         (("replace", "quarter", "Q3"), "the Q3 and the q3", "the quarter and the q3"),
         (("name", None, "Dont"), "Dont say i dont know", "Dont say i don't know"),
         (("term", None, "Dont go"), "Dont go, i dont go out", "Dont go, i don't go out"),
+        (("term", None, "𝐁𝐚𝐝"), "we play 𝐁𝐚𝐝 all day", "we play 𝐁𝐚𝐝 all day"),
         (("fallback", "sleep", "zorblax"), "some zorblax for us", "some sleep for us"),
         (("fallback", "sleep", "Zorblax"), "some zorblax for us", "some zorblax for us"),
     ],

@@ -150,8 +150,8 @@ class Planner(Cache[Plan | None]):
         _, start, end, clean = tokens[place]
         # The queue takes no invisible characters, and a reviewer could not see them.
         key = lower(clean if rule == rules.INVISIBLE else written)
-        if rule != rules.INVISIBLE and key in self.classifier.decisions:
-            decided = self.words[key]
+        if rule != rules.INVISIBLE and ((cased := self.cased(written)) or key in self.classifier.decisions):
+            decided = cased or self.words[key]
             return [WeighWord(start, end, "word", decided, shape_of(clean))] if decided.settled else []
         is_amid_script = any(token[0] == "script" for token in tokens[max(place - 1, 0) : place + 2])
         if self.pack is None or (
