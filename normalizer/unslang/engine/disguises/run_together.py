@@ -37,7 +37,7 @@ def run_together(known: KnownWords, key: str) -> list[Guess]:
     ]
     best = likelihoods.index(max(likelihoods))
     words, unseen = cuts[best], int(is_unseen[own[best]].sum())
-    if 2 * unseen >= len(words) or (unseen and min(map(len, words)) < 3) or _could_be_a_handle(known, words):
+    if 2 * unseen >= len(words) or _could_be_a_handle(known, words):
         return []
     # Short words are found in any string of letters, and two often make a compound.
     bar = _BAR + 1.5 * unseen - 1.5 * (min(len(key) / len(words), 4.5) - 3.3) + 2.0 * (len(words) == 2)
