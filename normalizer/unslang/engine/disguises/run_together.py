@@ -22,8 +22,8 @@ _OCTAVES_A_STEP = 1.66
 
 def run_together(known: KnownWords, key: str) -> list[Guess]:
     """Unlike a hashtag, this may be a name or a typo, so its words must be pairs that posts have."""
-    cuts = [*islice(_cuts(known, key, _MOST_WORDS), _MOST_CUTS)] if len(key) <= _LONGEST else []
-    cuts = [words for words in cuts if len(words) > 1]
+    found = _cuts(known, key, _MOST_WORDS) if len(key) <= _LONGEST else ()
+    cuts = [words for words in islice(found, _MOST_CUTS) if len(words) > 1]
     if not cuts or known.frequency_anywhere(key):
         return []
     pairs = [pair for words in cuts for pair in pairwise(ngrams.pair_row(known.table.ids[w]) for w in words)]

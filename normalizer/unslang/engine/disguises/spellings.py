@@ -54,7 +54,8 @@ def misspelt(known: KnownWords, written: str, key: str) -> Disguise | None:
     """Only a context model can tell these from names. A cry has no standard length, and is never unknown."""
     squeezed = squeeze(key)
     may_be_words = len(key) >= SHORTEST and written == key and key not in known.table.ids
-    if squeezed == key and not may_be_words and "=" + key not in known.pack.index:
+    is_near_a_word = "=" + squeezed in known.pack.index or (squeezed != key and squeezed in known.table)
+    if not (is_near_a_word or may_be_words or len(key) > len(squeezed) + 1):
         return None  # As for most names.
     is_a_cry = len(key) > len(squeezed) + 1 and (
         (len(squeezed) < 5 and _OF_CRIES.issuperset(key))
