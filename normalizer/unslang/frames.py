@@ -75,12 +75,12 @@ def normalize_frame(
                 pieces[name].append(values if in_pandas else to_array(values, TYPES[name]))
             bar.update(len(batch))
 
-    names = added_names(map(str, table.columns), fields)
-    added = [
-        (_pandas_series(name, pieces[name], texts) if in_pandas else _series(name, pieces[name], texts))
-        for name in fields
-    ]
-    result: Frame = table.with_columns(**dict(zip(names, added, strict=True))).to_native()
+    names = zip(added_names(map(str, table.columns), fields), fields, strict=True)
+    added = {name: (_pandas_series if in_pandas else _series)(f, pieces[f], texts) for name, f in names}
+    # Through Narwhals, pandas would lose its `attrs` and the levels of its column names.
+    result: Frame = (
+        table.to_native().assign(**added) if in_pandas else table.with_columns(**added).to_native()
+    )
     return result
 
 
@@ -103,5 +103,4 @@ def _pandas_series(field: str, lists: list[list[Any]], beside: Any) -> Any:
     else:
         # The texts' own type, since only some of pandas' types can hold half an emoji.
         dtype = texts.dtype if beside.dtype == nw.String else "object"
-    series = nw.get_native_namespace(beside).Series(values, index=texts.index, dtype=dtype)
-    return nw.from_native(series, series_only=True)
+    return nw.get_native_namespace(beside).Series(values, index=texts.index, dtype=dtype)

@@ -74,7 +74,9 @@ def test_a_language_column_is_the_hint_and_is_not_overwritten(kind, normalizer):
 def test_pandas_keeps_its_index_and_the_result_can_be_saved(dtype):
     index = pd.MultiIndex.from_tuples([("b", 1), ("b", 1), ("a", 2)], names=["who", "n"])
     frame = pd.DataFrame({"text": pd.Series(["gr8", None, "thx"], index, dtype)})
+    frame.attrs["source"] = "x"
     done = normalize_frame(frame, "text", fields=["normalized", "unknown", "edits"])
+    assert done.attrs == {"source": "x"}
     pd.testing.assert_frame_equal(done[["text"]], frame)
     assert done["normalized"].fillna("-").tolist() == ["great", "-", "thanks"]
     assert pd.read_parquet(io.BytesIO(done.to_parquet()))["edits"].iloc[2][0]["to"] == "thanks"

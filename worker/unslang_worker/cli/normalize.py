@@ -157,7 +157,7 @@ class _Command:
             print(f"{plural(backfill.written, 'file')} written to {folder}", file=sys.stderr)
         self._sum_up(backfill.summary, started, self._summarize and backfill.written > 0)
         if backfill.failed:
-            raise UnslangError(f"no output for {plural(backfill.failed, 'file')}; a rerun skips the others")
+            raise UnslangError(f"{plural(backfill.failed, 'file')} failed; a rerun skips the others")
         return 1 if backfill.summary.bad or backfill.earlier_bad else 0
 
     def _convert_task(self, task: Task, processes: int | None, watcher: Watcher) -> Summary:
@@ -208,7 +208,7 @@ class _Command:
         from unslang.pickling import pack_versions
 
         args, normalizer = self.args, self.pipeline.normalizer
-        flags = args.format, args.to, args.encoding, args.escape_formulas
+        flags = args.format, args.to, args.encoding, args.escape_formulas, args.feed_queue
         dictionary = normalizer.dictionary.files, normalizer.dictionary.version
         parts = self.pipeline.settings, flags, dictionary, pack_versions(normalizer.options)
         return sha256(ascii(parts).encode()).hexdigest()[:16]
@@ -251,6 +251,7 @@ def _connect(args: argparse.Namespace, pipeline: Pipeline, stack: ExitStack) -> 
         if dropped := feeder.status().dropped:
             raise UnslangError(
                 f"Redis went away, and {dropped:,} posts missed the queue; running again is safe"
+                " (into a folder, with --overwrite)"
             )
 
     stack.callback(close)

@@ -32,7 +32,7 @@ def find_tasks(paths: Sequence[str], folder: Path, to: Format | None) -> list[Ta
             if first.source != source and not first.source.samefile(source):
                 raise OptionError(
                     f"{first.source} and {source} would both become {output};"
-                    " give a folder above both, or run them one at a time"
+                    " give a folder above both, or write them to different folders"
                 )
     if not tasks:
         raise OptionError(f"there are no files in {', '.join(paths)}")

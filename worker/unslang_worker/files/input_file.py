@@ -8,7 +8,7 @@ import stat
 from collections.abc import Iterator
 
 from unslang import UnslangError
-from unslang_worker.files.compression import codec_by_start, through
+from unslang_worker.files.compression import Codec, codec_by_start, through
 from unslang_worker.pipeline.posts import MAX_MESSAGE_BYTES
 
 _PIECE_BYTES = 2**17
@@ -39,12 +39,13 @@ class InputFile:
         self.size = status.st_size if stat.S_ISREG(status.st_mode) else None
         self.bytes_read = 0
         """After decompression."""
-        self.is_parquet = file.peek(len(_PARQUET_START)).startswith(_PARQUET_START)
+        start = file.peek()
+        self.is_parquet = start.startswith(_PARQUET_START)
         self.unit = "row" if self.is_parquet else "line"
         if self.is_parquet:  # It has a reader of its own.
             self.head, self.has_bom = b"", False
             return
-        self._pieces = self._read()
+        self._pieces = self._read(codec_by_start(start))
         if encoding:
             self._pieces = _recode(self._pieces, encoding, name)
         head = b""
@@ -93,8 +94,7 @@ class InputFile:
         if size:
             yield b"".join([*started, b"\n"])
 
-    def _read(self) -> Iterator[bytes]:
-        codec = codec_by_start(self.file.peek(1))
+    def _read(self, codec: Codec | None) -> Iterator[bytes]:
         stream = through(codec, self.file, "rb") if codec else self.file
         parts: list[bytes] = []
         size, wanted = 0, _PIECE_BYTES
