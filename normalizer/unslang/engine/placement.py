@@ -39,11 +39,8 @@ def in_its_place(pack: Pack, use: Use, edit: Edit) -> Edit | None:
     conventions, before = manifest.conventions, text[max(use.start - _REACH, 0) : use.start]
     if word.decided:
         return edit
-    is_a_guess = not (word.listed or word.settled)
-    # A capital may mark a name even at the start of a sentence, and `Gerrard` is no slip for `Gerard`.
-    may_be_a_name = use.shape == TITLE and shorten_runs(word.key) == word.key
     if (
-        (is_a_guess and (may_be_a_name or edit.confidence < conventions.least_for_guesses.get(edit.rule, 0)))
+        (not (word.listed or word.settled) and _is_a_rash_guess(conventions, use, edit))
         or (len(word.key) == 1 and before.endswith(_QUOTES) and text.startswith(_QUOTES, use.end))
         or (word.key in conventions.units and _ends_in_a_number(before))
         or (word.key in conventions.titles and _is_a_title(pack, text, use.end))
@@ -56,6 +53,13 @@ def in_its_place(pack: Pack, use: Use, edit: Edit) -> Edit | None:
     ):
         return replace(edit, to=carry(use.shape, asked, manifest.alphabet, amid_capitals=edit.to.isupper()))
     return edit
+
+
+def _is_a_rash_guess(conventions: Conventions, use: Use, edit: Edit) -> bool:
+    """A capital or an accent is typed with care, in a name (`Gerrard`) or a rare word sooner than a slip."""
+    key = use.word.key
+    is_careful = (use.shape == TITLE or not key.isascii()) and shorten_runs(key) == key
+    return is_careful or edit.confidence < conventions.least_for_guesses.get(edit.rule, 0)
 
 
 def _is_a_title(pack: Pack, text: str, end: int) -> bool:

@@ -1,7 +1,7 @@
 """Language identification: script first, then words, then the letters at the ends of new words.
 
 A word's evidence is one integer that packs a score for each language, so a post's is the plain sum of its
-words'. From the low end, the fields are: the best score of any language but English, each Latin-script
+words'. From the low end, the fields are: the best score but for English and Pidgin, each Latin-script
 language's score, and word counts for the other scripts, which leave a Latin post's integer short.
 """
 
@@ -31,7 +31,7 @@ _FIELD_BYTES = 3
 """The evidence of 100,000 words can be added up without one field running into the next."""
 _BITS = 8 * _FIELD_BYTES
 _FIELD = (1 << _BITS) - 1
-_TWO_FIELDS = (1 << 2 * _BITS) - 1
+_THREE_FIELDS = (1 << 3 * _BITS) - 1
 
 # Head starts, in points. A missed English post is not normalized at all, so other languages must earn it.
 _DEFAULT_LEAD = 4
@@ -64,7 +64,7 @@ def _load(path: Path) -> _Tables:
     model = read_model(path)
     scores = np.frombuffer(model.scores, np.uint8).reshape(-1, len(model.languages))
     fields = np.zeros((len(scores), 1 + len(model.languages), _FIELD_BYTES), np.uint8)
-    fields[:, 0, 0] = scores[:, 1:].max(axis=1)
+    fields[:, 0, 0] = scores[:, 2:].max(axis=1)
     fields[:, 1:, 0] = scores
     rows = fields.reshape(len(scores), -1).view(f"V{fields[0].size}").ravel().tolist()
     packed = np.array([int.from_bytes(row, "little") for row in rows], object)
@@ -83,6 +83,8 @@ class _Prior(NamedTuple):
     leads: tuple[int, ...]
     english_margin: int
     """English wins outright unless its rivals' best scores add up to this much more than its own."""
+    pidgin_margin: int
+    """Pidgin is kept apart from those rivals, as it scores nearly as well as English on any English word."""
 
 
 class LanguageIdentifier:
@@ -138,8 +140,13 @@ class LanguageIdentifier:
 
     def is_plainly_english(self, total: int, hint: str | None = None) -> bool:
         """A shortcut, which is exact: no language can score more than the sum of each word's best rival."""
-        prior, low = self._priors.get(hint) or self._prior(hint), total & _TWO_FIELDS
-        return (low & _FIELD) - (low >> _BITS) < prior.english_margin and total < self._first_script
+        prior, low = self._priors.get(hint) or self._prior(hint), total & _THREE_FIELDS
+        english = low >> _BITS & _FIELD
+        return (
+            (low & _FIELD) - english < prior.english_margin
+            and (low >> 2 * _BITS) - english < prior.pidgin_margin
+            and total < self._first_script
+        )
 
     def english_lead(self, total: int) -> int:
         """In points, over the likeliest other language, with no head starts."""
@@ -211,10 +218,10 @@ class LanguageIdentifier:
                 head_starts[TWINS[hint]] = _HINT_LEAD - 1
             head_starts[f"{hint}-Latn" if f"{hint}-Latn" in self._latin else hint] = _HINT_LEAD
         leads = tuple(map(head_starts.get, self._latin, self._head_starts))
-        margin = min(leads[0] - max(leads[1:]) + 1, _PLAIN_MARGIN)
+        margin = min(leads[0] - max(leads[2:]) + 1, _PLAIN_MARGIN)
         if ENGLISH not in self.languages or (hint and hint not in self._latin):
             margin = -_FIELD - 1
-        prior = _Prior(hint, leads, margin)
+        prior = _Prior(hint, leads, margin, leads[0] - leads[1] + 1)
         if len(self._priors) < _MOST_HINTS_REMEMBERED:
             self._priors[raw_hint] = prior
         return prior

@@ -24,7 +24,7 @@ class Table(msgspec.Struct, frozen=True):
 class Model(msgspec.Struct, frozen=True):
     format: int
     languages: tuple[str, ...]
-    """English first, and `und`, which stands for all other languages, last."""
+    """English first, Pidgin second, and `und`, which stands for all other languages, last."""
     head_starts: tuple[int, ...]
     """Each language's points before any word is read."""
     scores: bytes

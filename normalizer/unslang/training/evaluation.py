@@ -1,5 +1,6 @@
 """Scores a normalizer on labelled posts, with the measures of the MultiLexNorm shared task."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -84,7 +85,7 @@ class Report:
 
 
 def is_left_out(pack: Pack, raw: str, wanted: str) -> bool:
-    """Whether a row asks for what the product never does: to write a slur, or change a protected word."""
+    """Whether a row asks for what is never made: a slur, or a change to laughter or a protected word."""
     raw, wanted = lower(raw), lower(wanted)
     if raw == wanted:
         return False
@@ -94,6 +95,7 @@ def is_left_out(pack: Pack, raw: str, wanted: str) -> bool:
         regional
         or (form is not None and form.label == "word")
         or not pack.manifest.conventions.allows(wanted)
+        or bool(re.fullmatch(pack.manifest.conventions.laughter, raw))
     )
 
 

@@ -7,7 +7,7 @@ from unslang.errors import OptionError
 @pytest.mark.parametrize(
     ("text", "lang"),
     [
-        ("no sé q hacer con mi vida y u otra cosa, pero mañana te digo", "es"),
+        ("je sais pas quoi faire ce soir, u y es allé ou pas", "fr"),
         ("bugün hava çok güzel ama ben evde oturuyorum ya", "tr"),
         ("ich bin heute im büro und da ist es kalt", "de"),
     ],
@@ -40,7 +40,7 @@ def test_what_is_no_language_tag_is_refused(options):
 
 
 def test_a_language_can_be_forced():
-    assert Normalizer(Options(lang="es")).normalize("u r gr8").normalized == "u r gr8"
+    assert Normalizer(Options(lang="de")).normalize("u r gr8").normalized == "u r gr8"
     assert Normalizer(Options(lang="ms")).normalize("x").normalized == "tidak"
 
 

@@ -93,9 +93,8 @@ def _run(
 
 
 def _load_packs(normalizer: Normalizer) -> None:
-    """Left to its language's first post, each pack would hold up a batch for 50 ms."""
-    options = normalizer.options
-    for lang in [options.lang] if options.lang else options.languages or normalizer.languages:
+    """Those that the settings name. Any other takes no memory until its first post, which waits for it."""
+    for lang in normalizer.options.languages:
         normalizer.pack(standard_tag(lang, normalizer.languages))
 
 
