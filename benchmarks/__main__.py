@@ -13,6 +13,7 @@ from benchmarks.measuring import UNSLANG, usage
 SPEED = [
     "library",
     "files",
+    "frames",
     "languages",
     "cores",
     "http",

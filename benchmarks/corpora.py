@@ -157,6 +157,12 @@ def input_file(workload: str, suffix: str = ".jsonl") -> Path:
     """A workload as a file in the format that `suffix` stands for."""
     path = scratch() / f"{workload}{suffix}"
     messages = posts(workload)
+    if suffix == ".parquet":
+        import pyarrow.parquet
+
+        # Left to itself, Arrow writes a million rows as one group, which is the hard case for memory.
+        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(messages), path)
+        return path
     with (gzip.open if suffix.endswith(".gz") else open)(path, "wt", encoding="utf-8", newline="") as file:
         if suffix == ".json":
             json.dump(messages, file, ensure_ascii=False, indent=2)
