@@ -43,10 +43,10 @@ def test_the_workers_file_gives_its_preset_dictionary_and_terms(config):
 def test_keywords_overrule_variables_which_overrule_the_file(config, monkeypatch):
     monkeypatch.setenv("UNSLANG_CONFIG", str(config))
     monkeypatch.setenv("UNSLANG_PRESET", "bare")
-    assert load_normalizer().normalize("@maya zorp!").normalized == "sleep"
+    assert load_normalizer().normalize("@maya I need some zorp!").normalized == "I need some sleep"
     Path("other.csv").write_text("word,to\nzorp,rest\n")
     normalizer = load_normalizer(preset="default", dictionary_files=[Path("other.csv")])
-    assert normalizer.normalize("@maya zorp!").normalized == "@maya rest!"
+    assert normalizer.normalize("@maya I need some zorp!").normalized == "@maya I need some rest!"
 
 
 def test_an_exported_dictionary_overrules_the_files_as_the_live_one_does(config):
