@@ -95,7 +95,7 @@ class Classifier:
             word = _decided(key, decision)
         elif pack is None:
             word = Word(key, STANDARD)
-        elif self._laughter and self._laughter.fullmatch(key) and key not in pack.table:
+        elif self._laughter and self._laughter.fullmatch(key[:LONGEST_WORD]) and key not in pack.table:
             word = Word(key, ACCEPTED)
         elif key in pack.forms:
             word = self._listed(pack, key, pack.forms[key])

@@ -79,3 +79,10 @@ def test_a_pack_is_not_loaded_before_its_first_post(monkeypatch):
     assert loaded == ["en"]
     normalizer.normalize("no se q hacer con mi vida")
     assert loaded == ["en", "es"]
+
+
+@pytest.mark.parametrize("lang", ["es", "pt", "id"])
+def test_the_longest_laugh_is_left_alone(lang):
+    """Matched whole, its pattern would backtrack for hours."""
+    text = "k" * 150_000 + "zz!"
+    assert Normalizer(Options(lang=lang)).normalize(text).normalized == text
