@@ -74,7 +74,7 @@ class Normalizer:
     ) -> list[Result]:
         """The same results as `normalize` gives one by one, several times faster.
 
-        Without `entities` that list is empty and the rest is the same, which saves a tenth of the time.
+        Without `entities` that list is empty and the rest is the same, which is a little faster.
         """
         if isinstance(texts, str):
             raise TypeError("normalize_many takes several texts; for one, call normalize")
