@@ -15,6 +15,7 @@ from unslang.pack.spelling import shorten_runs
 # How often posts capitalize a word within a sentence, in percent.
 _SOMETIMES, _OFTEN, _MOSTLY = 12, 24, 70
 _LONGEST_INITIALISM = 5
+_NEARBY = 80
 _VOWELS = frozenset("aeiou")
 _NO_LIKELY_READING = 0.15
 
@@ -113,6 +114,14 @@ def could_be_a_name(pack: Pack, use: Use) -> bool:
         row == UNKNOWN_ROW or is_always_a_name(table, row) for row in (use.left.row, use.right.row)
     )
     return beside_a_name and is_a_name_in_prose(pack, key)
+
+
+def is_part_of_a_title(use: Use) -> bool:
+    """`she sang Never Gonna Stop twice`, but not A Post That Capitalizes Every Word."""
+    if use.shape != TITLE or TITLE not in (use.left.shape, use.right.shape) or use.opens_sentence:
+        return False
+    nearby = use.post.text[max(use.start - _NEARBY, 0) : use.end + _NEARBY].split()
+    return 3 * sum(map(str.islower, nearby)) > len(nearby)
 
 
 def could_be_a_ticker(use: Use) -> bool:

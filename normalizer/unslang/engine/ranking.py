@@ -16,6 +16,7 @@ from unslang.pack.lexicon import ZIPF_STEPS, Standing
 from unslang.pack.pack import Pack
 
 _LIKELY, _SURE_OF_A_DIGIT = 0.2, 0.6
+_PROOF, _NEARLY_ALL = 20, 0.95
 _USES_AT_ONCE = 500
 """Scoring a word takes ten kilobytes, and one post may have 100,000 to decide."""
 _EVERYDAY = 4.5 * ZIPF_STEPS
@@ -53,6 +54,15 @@ def _score(pack: Pack, all_uses: Sequence[Use]) -> None:
             # Each candidate is scored alone, but only one can be right.
             if len(own) > 1 and (total := sum(own)) > 1 and not pack.manifest.recases:
                 use.confidences = [round(confidence / total, 3) for confidence in own]
+            elif len(own) > 1 and 0 < total < _NEARLY_ALL and _is_surely_short(pack, use):
+                use.confidences = [round(confidence * _NEARLY_ALL / total, 3) for confidence in own]
+
+
+def _is_surely_short(pack: Pack, use: Use) -> bool:
+    """The corpus never keeps `ur`. Among other short forms, only its reading is in doubt."""
+    form = pack.forms.get(use.word.key)
+    is_proven = form and form.label == "fix" and not form.kept and sum(form.changes.values()) >= _PROOF
+    return bool(is_proven and use.window and max(use.window) >= INFORMAL)
 
 
 def _must_stay(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:

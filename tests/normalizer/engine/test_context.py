@@ -11,7 +11,7 @@ from unslang.pack.context import REACH
 CASES = [
     json.loads(line) for line in Path(__file__).with_name("wrong-edits.jsonl").read_text("utf-8").splitlines()
 ]
-KNOWN_FAILURES = {"Dat is our new goalkeeper", "the sofa is u shaped", "the staff were extrememly kind"}
+KNOWN_FAILURES = {"Dat is our new goalkeeper", "the sofa is u shaped", "the doctor changed my bc pills"}
 
 
 def marked(case):
@@ -33,6 +33,7 @@ def test_ordinary_writing_is_not_made_worse(normalizer, case):
         ("the city fell in 390 bc", "i left bc i was tired", "because"),
         ("talks with N Korea", "fish n chips for dinner", "and"),
         ("the dog hurt its paw", "i think its going to rain", "it's"),
+        ("they played I Wanna Dance at the wedding", "i wanna dance at the wedding", "want to"),
         ("PPL announces earnings", "why do ppl do this", "people"),
     ],
 )

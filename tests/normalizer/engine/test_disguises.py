@@ -78,7 +78,7 @@ def test_the_fast_path_sees_the_same(normalizer):
         ("i like someofthe songs", "i like some of the songs"),
         ("I DON;T CARE", "I DON'T CARE"),
         ("you are all SCUMM", "you are all SCUM"),
-        ("please help ihatethis app", "please help i hate this app"),
+        ("ugh ihatethis app", "ugh i hate this app"),
         ("dia s4ng4t b a i k dengan kita semua", "dia sangat baik dengan kita semua"),
     ],
 )

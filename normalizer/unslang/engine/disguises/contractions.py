@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from unslang import rules
+from unslang.engine import names
 from unslang.engine.disguises.known import KnownWords
 from unslang.engine.guesses import Disguise, Suspect
 from unslang.pack.context import LETTER
@@ -47,6 +48,9 @@ def broken_contractions(known: KnownWords, text: str) -> Iterator[Suspect]:
         ):
             continue
         if whole[-1].isupper() and not whole.isupper():  # `Xbox One S`
+            continue
+        is_a_name = head.istitle() and names.is_sometimes_a_name(known.table, known.table.row(head.lower()))
+        if is_a_name and key.endswith("'s"):  # A name is never touched, and a possessive changes no meaning.
             continue
         is_two_words = gap in (" ", ",", "?") and known.is_common(head.lower())
         bar = _BAR_FOR_TWO_WORDS if is_two_words else _BAR_WITH_A_MARK
