@@ -125,10 +125,11 @@ def is_part_of_a_title(use: Use) -> bool:
 
 
 def could_be_a_ticker(use: Use) -> bool:
-    """Or any initialism: `PPL announces earnings`."""
+    """Or any initialism or code: `PPL announces earnings`, `seat 2B`."""
     key = use.word.key
     is_short = len(key) <= _LONGEST_INITIALISM and key.isalpha() and shorten_runs(key) == key
-    return use.shape == UPPER and is_short and not use.amid_capitals
+    is_a_code = len(key) == 2 and key.isalnum() and use.shape == CAPITAL
+    return ((use.shape == UPPER and is_short) or is_a_code) and not use.amid_capitals
 
 
 def is_a_name_after_ranking(use: Use, best_confidence: float) -> bool:

@@ -34,6 +34,7 @@ def test_ordinary_writing_is_not_made_worse(normalizer, case):
         ("talks with N Korea", "fish n chips for dinner", "and"),
         ("the dog hurt its paw", "i think its going to rain", "it's"),
         ("they played I Wanna Dance at the wedding", "i wanna dance at the wedding", "want to"),
+        ("he plays 2B every day", "i want 2b with u", "to be"),
         ("PPL announces earnings", "why do ppl do this", "people"),
     ],
 )
