@@ -1,4 +1,4 @@
-"""`python -m unslang_worker.metrics` prints the table in docs/metrics.md."""
+"""`python -m unslang_worker.metrics` prints the table in docs/operating.md."""
 
 from itertools import chain
 

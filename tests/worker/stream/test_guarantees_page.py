@@ -5,7 +5,7 @@ HERE = Path(__file__).parent
 
 
 def test_every_test_that_the_guarantees_name_exists():
-    named = set(re.findall(r"`(test_\w+)`", (HERE.parents[2] / "docs" / "guarantees.md").read_text()))
+    named = set(re.findall(r"`(test_\w+)`", (HERE / "README.md").read_text()))
     written = {
         name for file in HERE.rglob("test_*.py") for name in re.findall(r"def (test_\w+)", file.read_text())
     }

@@ -15,7 +15,7 @@ def metrics():
 
 
 def test_the_manual_has_the_declared_table():
-    assert table() in (Path(__file__).parents[3] / "docs" / "metrics.md").read_text()
+    assert table() in (Path(__file__).parents[3] / "docs" / "operating.md").read_text()
 
 
 def test_latency_counts_each_message_and_copes_with_odd_timestamps(metrics):
