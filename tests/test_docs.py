@@ -17,7 +17,8 @@ from unslang_worker.cli.main import COMMANDS
 from unslang_worker.settings import GROUPS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NOTES = ["filters", "worker", "tests/deploy", "tests/worker/stream"]
+PAGES = [*(ROOT / folder / "README.md" for folder in (".", *NOTES)), *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 SETTINGS = [field for group in GROUPS for field in dataclasses.fields(resolve_name(group))]
 NEEDS_NO_SERVER = re.compile(r"unslang (normalize|explain|transliterate|gloss|digest)\b")
@@ -46,7 +47,9 @@ def shell(command, folder=ROOT):
     return done.stdout.decode()
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: str(page.relative_to(ROOT))
+)
 def test_python_examples_hold(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     uses_spark = any("spark." in example for example in blocks(page, "python"))
@@ -88,7 +91,7 @@ def test_the_record_that_is_shown_is_the_one_that_is_written():
 def test_the_backfill_that_is_shown_runs(tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     (tmp_path / "unslang.toml").write_text('preset = "transformer"')
-    shell("set -e\n" + blocks(ROOT / "docs" / "backfills.md", "sh")[0], tmp_path)
+    shell("set -e\n" + blocks(ROOT / "docs" / "input.md", "sh")[-1], tmp_path)
     assert (tmp_path / "normalized" / "2026" / "posts.parquet").exists()
     assert "@user" in (tmp_path / "normalized" / "posts.jsonl").read_text("utf-8")
 

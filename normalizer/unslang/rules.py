@@ -1,4 +1,4 @@
-"""The names that an edit's `rule` can have. docs/library.md gives an example of each."""
+"""The names that an edit's `rule` can have. docs/edits.md and docs/disguises.md give an example of each."""
 
 SHORT_FORM = "short-form"
 ELONGATION = "elongation"
