@@ -17,7 +17,7 @@ from unslang_worker.cli.main import COMMANDS
 from unslang_worker.settings import GROUPS
 
 ROOT = Path(__file__).parents[1]
-NOTES = ["filters", "worker", "tests/deploy", "tests/worker/stream"]
+NOTES = ["filters", "normalizer", "worker", "recipes", "tests/deploy", "tests/worker/stream"]
 PAGES = [*(ROOT / folder / "README.md" for folder in (".", *NOTES)), *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 SETTINGS = [field for group in GROUPS for field in dataclasses.fields(resolve_name(group))]

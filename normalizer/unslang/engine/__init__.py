@@ -1,1 +1,1 @@
-"""The steps that a batch goes through. `batch` runs them in order; docs/architecture.md traces a word."""
+"""The steps that a batch goes through. `batch` runs them in order; normalizer/README.md traces a word."""
