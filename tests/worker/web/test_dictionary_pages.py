@@ -82,8 +82,11 @@ def test_a_double_click_removes_one_entry_and_undoes_one_change(page, http, sett
     for word in MANY[:3]:
         decide(settings, replace(word, "x"))
     open_page(page, http, "/dictionary?origin=own")
-    page.get_by_role("button", name="Remove").first.dblclick(delay=200)
+    press_button(page, "Remove")
     expect(rows(page)).to_have_count(2)
+    # The second half comes once the next row has moved up. It must not even take the focus.
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Undo").dblclick(delay=200)
     expect(rows(page)).to_have_count(3)

@@ -42,7 +42,7 @@ function swallowRepeat(event) {
   event.preventDefault();
   event.stopPropagation();
 }
-for (const type of ["click", "keydown"]) addEventListener(type, swallowRepeat, true);
+for (const type of ["mousedown", "click", "keydown"]) addEventListener(type, swallowRepeat, true);
 
 export const kbd = (key) => h("kbd", { ariaHidden: "true" }, key);
 
