@@ -120,11 +120,9 @@ class Normalizer:
 
     def short_forms(self, lang: str) -> Mapping[str, ShortForm]:
         """The pack's usual replacements. The ranker still decides each use."""
-        pack = self.pack(lang)
-        forms = pack.forms.items() if pack else ()
         return {
             key: ShortForm(to, "learned" if to in form.changes else "model-labelled")
-            for key, form in forms
+            for key, form in self._engine.planners.forms(lang).items()
             if (to := form.usual_reading)
         }
 

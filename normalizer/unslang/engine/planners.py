@@ -11,8 +11,9 @@ from unslang.engine.joining import Joiner
 from unslang.language import ENGLISH, UNDECIDED
 from unslang.language.scripts import SCRIPT_LANGUAGES
 from unslang.options import Options
+from unslang.pack.lexicon import Form
 from unslang.pack.pack import Pack
-from unslang.pack.storage import shipped_pack
+from unslang.pack.storage import shipped_forms, shipped_pack
 from unslang_filters import Enchant
 
 _NO_PACK = ""
@@ -52,6 +53,12 @@ class Planners(dict[str, Planner]):
         if pack and (affixes := pack.manifest.conventions.affixes):
             self.joiners[planner] = Joiner(pack, affixes, classifier.decisions, planner.threshold)
         return self.setdefault(lang, planner)
+
+    def forms(self, lang: str) -> Mapping[str, Form]:
+        """Those of the language's pack, without loading one that no post has needed."""
+        if lang not in self and lang in self._packs and self._packs[lang] is None:
+            return shipped_forms(lang)
+        return pack.forms if (pack := self[lang].pack) else {}
 
     def make_room(self) -> None:
         """Keep the caches within their bound. Call it between batches."""

@@ -29,14 +29,17 @@ def rank(pack: Pack, uses: Sequence[Use]) -> None:
     uses = [use for use in uses if use.candidates]
     _score(pack, uses)
     # Where short forms adjoin (`y r u`), each was judged beside a guess at the other, which may be off.
-    adjoining = [(a, b) for a, b in pairwise(uses) if b.start == a.end + 1 and b.post is a.post]
     for _ in range(2 if pack.context else 1):
         again: dict[int, Use] = {}
-        for before, after in adjoining:
+        for before, after in pairwise(uses):
+            if after.start != before.end + 1 or after.post is not before.post:
+                continue
             if _show(before, after):
                 again[id(after)] = after
             if _show(after, before):
                 again[id(before)] = before
+        if not again:
+            break
         _score(pack, list(again.values()))
 
 

@@ -138,3 +138,8 @@ def shipped_languages() -> list[str]:
 @cache
 def shipped_pack(lang: str) -> Pack:
     return load_pack(SHIPPED / lang)
+
+
+def shipped_forms(lang: str) -> dict[str, Form]:
+    """A small part of the pack, for a caller who may never need the rest."""
+    return msgspec.json.decode((SHIPPED / lang / "forms.json").read_bytes(), type=dict[str, Form])

@@ -1,4 +1,4 @@
-"""Posts with an edit for every word, as long as the limit allows, keep a process under 400 MB."""
+"""English posts with an edit for every word, as long as the limit allows, keep a process under 400 MB."""
 
 import json
 import socket

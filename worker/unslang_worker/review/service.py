@@ -168,5 +168,4 @@ class ReviewService:
 
 def _held_to(normalizer: Normalizer, lang: str) -> Normalizer:
     options = replace(normalizer.options, lang=lang, packs=())
-    packs = filter(None, map(normalizer.pack, normalizer.languages))
-    return Normalizer(options, normalizer.dictionary, packs=packs)
+    return Normalizer(options, normalizer.dictionary, packs=filter(None, [normalizer.pack(lang)]))

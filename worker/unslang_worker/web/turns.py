@@ -14,7 +14,7 @@ Done = TypeVar("Done")
 STALL_SECONDS = 60.0
 """A caller that sends or takes nothing for this long loses its connection, and so its turn."""
 
-_MEDIUM_AT_ONCE = 4
+_MEDIUM_AT_ONCE = 3
 _PIECE_BYTES = 2**18
 
 # Python runs one thread at a time, so more would finish no sooner, and each would need memory of its own.

@@ -7,8 +7,7 @@ from typing import Any, Generic, TypeVar
 Value = TypeVar("Value")
 
 CAPACITY = 34_000_000
-"""Roughly in bytes, so that a few huge chunks fill the caches as many small ones do. With three packs loaded,
-this keeps a worker under 300 MB."""
+"""Roughly in bytes, so that a few huge chunks fill the caches as many small ones do."""
 ENTRY_SIZE = 160
 _LEAST_SHED = 6000
 

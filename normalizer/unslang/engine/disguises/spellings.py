@@ -88,6 +88,7 @@ def _by_repeats(known: KnownWords, written: str, key: str) -> list[Guess]:
             known.frequency(word) < _LEAST_FREQUENCY.get(len(word), 0)
             or not word.isalpha()
             or not word.isascii()
+            or (known.is_often_a_name(word) and written.islower())  # `khann` may be another's name.
         ):
             continue
         changed = [(own, right) for own, right in zip(_runs(key), _runs(word), strict=True) if own != right]
