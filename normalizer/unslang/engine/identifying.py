@@ -5,11 +5,17 @@ from collections.abc import Callable
 
 from unslang.casing import lower
 from unslang.engine.chunks.evidence import SCORES_SHIFT, WORDS_MASK, EvidenceCache
-from unslang.language import ENGLISH, PIDGIN, UNDECIDED, LanguageIdentifier
+from unslang.language import ENGLISH, KANNADA, PIDGIN, TWINS, UNDECIDED, LanguageIdentifier
 from unslang.language.scripts import SCRIPT_LANGUAGES
+from unslang_filters import WORD_KINDS, tokenize
 
 # Leads of English over the best other language, in the identifier's points.
 _LEANS_ENGLISH, _LEANS_FOREIGN, _FOREIGN_TAGS = 1, -2, -8
+_KANNADA_IN_REACH, _KANNADA_SUPPORT = -2, 9
+_FEW_WORDS = 4
+"""In a longer post, the other words outweigh one or two strange ones."""
+_LEAST_SUPPORT, _LEAST_SUPPORT_OF_OTHERS = dict.fromkeys((*TWINS, "es", "pt", KANNADA, "te-Latn"), 9), 15
+"""More than two unlisted words give. A language with no pack or gloss gains nothing by its tag."""
 
 _CHECK_IN = re.compile(r"\s(?:\((?:@|at|with)|@) ")
 _BROKEN_CONTRACTION = re.compile(r"\b(?:don\W{1,3}t|[gw][ao]n na|n't)\b", re.IGNORECASE)
@@ -40,8 +46,12 @@ def identify(
     chunks = _own_chunks(cache, text)
     own = sum(map(cache.__getitem__, chunks))
     lead = identifier.english_lead(own >> SCORES_SHIFT)
+    if lang != ENGLISH and lead >= _LEANS_ENGLISH and own != evidence:
+        lang = _decide(identifier, own, hint)
+    if lang == ENGLISH and not hint and _is_mixed_kannada(identifier, text, evidence):
+        return KANNADA
     if lang != ENGLISH:
-        return _decide(identifier, own, hint) if lead >= _LEANS_ENGLISH and own != evidence else lang
+        return lang if evidence & WORDS_MASK > _FEW_WORDS else _unless_weak(identifier, lang, text, hint)
     if hint or lead >= _LEANS_ENGLISH:
         return ENGLISH
     # It is English only by default, or by its names. That is harmless, unless it has a foreign look.
@@ -56,6 +66,29 @@ def identify(
 
 def _decide(identifier: LanguageIdentifier, evidence: int, hint: str | None) -> str:
     return identifier.decide(evidence >> SCORES_SHIFT, evidence & WORDS_MASK, hint)
+
+
+def _unless_weak(identifier: LanguageIdentifier, lang: str, text: str, hint: str | None) -> str:
+    """Any invented word looks like some language, and a foreign tag would keep the `*` entries off it."""
+    usual = _decide(identifier, 0, hint)
+    if lang in (usual, TWINS.get(usual), UNDECIDED, PIDGIN) or lang in SCRIPT_LANGUAGES:
+        return lang
+    if identifier.support(lang, _all_words(text)) >= _LEAST_SUPPORT.get(lang, _LEAST_SUPPORT_OF_OTHERS):
+        return lang
+    return UNDECIDED if usual == ENGLISH else usual
+
+
+def _is_mixed_kannada(identifier: LanguageIdentifier, text: str, evidence: int) -> bool:
+    """Its posts are often English but for a word or two, which may have a capital."""
+    return (
+        KANNADA in identifier.languages
+        and identifier.lead(KANNADA, evidence >> SCORES_SHIFT) >= _KANNADA_IN_REACH
+        and identifier.support(KANNADA, _all_words(text)) >= _KANNADA_SUPPORT
+    )
+
+
+def _all_words(text: str) -> list[str]:
+    return [lower(clean) for kind, _, _, clean in tokenize(text) if kind in WORD_KINDS]
 
 
 def _own_chunks(cache: EvidenceCache, text: str) -> list[str]:

@@ -33,7 +33,7 @@ class Joiner:
             rf"\b(?:{'|'.join(map(re.escape, sorted(loose)))})\b", re.IGNORECASE
         ).search
 
-    def joins(self, text: str, found: Sequence[Edit | Entity]) -> Iterator[Edit]:
+    def joins(self, text: str, found: Sequence[Edit | Entity], *, clitics: bool) -> Iterator[Edit]:
         """Each covers the edits of its two words."""
         edits = {(each.start, each.end): each.to for each in found if isinstance(each, Edit)}
         if not (self._has_one(text) or not self._loose.isdisjoint(edits.values())):
@@ -52,6 +52,7 @@ class Joiner:
                 start < done
                 or text[middle:after] != " "
                 or self._loose.isdisjoint((first.lower(), second.lower()))
+                or (not clitics and second.lower() in self._affixes.loose_clitics)
             ):
                 continue
             # A capital marks a name (`di Batu`), or God's pronoun, which takes a hyphen.
@@ -68,7 +69,9 @@ class Joiner:
         if self._pack.forms.get(joined, _NO_FORM).label == "fix":
             return False
         if second in affixes.loose_clitics:
-            return first not in self._loose and self._is_common(first.partition("-")[0])
+            # A pair that no text has as one word may be a loan or a name, which takes a hyphen.
+            is_seen = joined.rpartition("-")[2] in self._pack.table
+            return is_seen and first not in self._loose and self._is_common(first.partition("-")[0])
         if first in affixes.loose_prefixes:
             return self._is_a_passive(joined, second)
         # `kan` also makes a question, at the end of a clause and after words that are seldom a verb's root.

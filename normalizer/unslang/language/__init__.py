@@ -1,5 +1,5 @@
 """Language identification."""
 
-from unslang.language.identifier import ENGLISH, PIDGIN, TWINS, UNDECIDED, LanguageIdentifier
+from unslang.language.identifier import ENGLISH, KANNADA, PIDGIN, TWINS, UNDECIDED, LanguageIdentifier
 
-__all__ = ["ENGLISH", "PIDGIN", "TWINS", "UNDECIDED", "LanguageIdentifier"]
+__all__ = ["ENGLISH", "KANNADA", "PIDGIN", "TWINS", "UNDECIDED", "LanguageIdentifier"]

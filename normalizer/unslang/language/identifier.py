@@ -21,11 +21,12 @@ from unslang.language.model import (
     is_decorated,
     plainer_forms,
     read_model,
+    without_doubles,
 )
 from unslang.language.scripts import COUNTED, FIRST_LETTER, SCRIPT_LANGUAGES, count_words, language_of
 from unslang.tags import RENAMED
 
-ENGLISH, PIDGIN, UNDECIDED = "en", "pcm", "und"
+ENGLISH, PIDGIN, KANNADA, UNDECIDED = "en", "pcm", "kn-Latn", "und"
 
 _FIELD_BYTES = 3
 """The evidence of 100,000 words can be added up without one field running into the next."""
@@ -49,6 +50,14 @@ TWINS = {"ms": "id", "id": "ms"}
 _INDONESIAN_LEAD, _WORDS_TO_A_POINT = 2, 5
 _TWINS_APART = 4
 """The lead, in points, that tells one of them from the other."""
+_SHORTEST_UNDOUBLED = 4
+"""`kereen` is `keren`, but three letters are a word of some language by chance."""
+_RIVALRY = 4
+"""A word speaks for a language that is within so many points of its likeliest."""
+_BY_LETTERS = 4
+"""The most points that a word's letters alone are trusted with: an invented word looks like anything."""
+_SURE_LENGTH, _SURE_LEAD = 7, 9
+"""A third of unlisted Kannada words have so many letters and points, and one in 1,700 English ones."""
 _MOST_HINTS_REMEMBERED = 1000
 
 
@@ -123,8 +132,7 @@ class LanguageIdentifier:
             counts = count_words(word)
             return sum(self._script_unit[tag] * count for tag, count in counts.items())
         if is_decorated(word):
-            word, doubled = plainer_forms(word)
-            known = self._words.get(doubled, self._words.get(word))
+            word, known = self._plainly(word)
             if known is not None:
                 return known
         # Unrolled, because new words are most of what identification costs.
@@ -132,6 +140,14 @@ class LanguageIdentifier:
         of_a, of_b, of_c, of_d, of_e, of_accent = self._affixes
         total = of_a.get(a, 0) + of_b.get(b, 0) + of_c.get(c, 0) + of_d.get(d, 0) + of_e.get(e, 0)
         return total + of_accent.get(accent, 0) if accent else total
+
+    def _plainly(self, word: str) -> tuple[str, int | None]:
+        """A word without its stretching or suffix, and its scores if it is listed so."""
+        word, doubled = plainer_forms(word)
+        known = self._words.get(doubled, self._words.get(word))
+        if known is None and len(single := without_doubles(word)) >= _SHORTEST_UNDOUBLED:
+            known = self._words.get(single)
+        return word, known
 
     def decide(self, total: int, words: int, hint: str | None = None) -> str:
         """The language of a post whose `words` words have `total` as the sum of their evidence."""
@@ -156,6 +172,24 @@ class LanguageIdentifier:
     def could_be_english(self, word: str) -> bool:
         """Whether a word is listed, and about as likely in English as anywhere."""
         return word in self._words and self.english_lead(self._words[word]) >= -_DEFAULT_LEAD
+
+    def lead(self, language: str, total: int) -> int:
+        """Of a Latin-script language over English, in points, with no head starts."""
+        return (total >> self._shifts[self._latin.index(language)] & _FIELD) - (total >> _BITS & _FIELD)
+
+    def support(self, language: str, words: Iterable[str]) -> int:
+        """Its lead on the words that speak for it. Unlisted ones count in full only beside a listed one."""
+        listed: list[int] = []
+        unlisted: list[int] = []
+        for word in set(words):
+            evidence = self.evidence(word)
+            if (lead := self.lead(language, evidence)) >= max(-self.english_lead(evidence) - _RIVALRY, 1):
+                is_listed = word in self._words or self._plainly(word)[1] is not None
+                is_sure = language == KANNADA and len(word) >= _SURE_LENGTH and lead >= _SURE_LEAD
+                (listed if is_listed or is_sure else unlisted).append(lead)
+        if sum(listed) <= _BY_LETTERS:
+            unlisted = [min(lead, _BY_LETTERS) for lead in unlisted]
+        return sum(listed) + sum(unlisted)
 
     def twin_in_doubt(self, language: str, total: int, words: int, hint: str | None = None) -> str | None:
         """The twin of a post's language, if the post may as well be in that."""

@@ -1,6 +1,7 @@
 """The language identifier's stored model, and the features that training and serving share."""
 
 import re
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -52,9 +53,14 @@ def affixes_of(word: str) -> tuple[str, ...]:
     return word[:3], word[2:5], word[-5:-2], word[-3:], word[-2:], "" if word.isascii() else max(word)
 
 
-is_decorated = re.compile(r"[-'0-9]|(.)\1\1").search
+is_decorated = re.compile(r"[-'0-9]|(.)\1").search
 _stem = re.compile(r"[^-'0-9]{3,}").match
 _stretched = re.compile(r"(.)\1\1+")
+_doubled = re.compile(r"(.)\1")
+
+
+def without_doubles(word: str) -> str:
+    return _doubled.sub(itemgetter(1), word)
 
 
 def plainer_forms(word: str) -> tuple[str, str]:

@@ -40,6 +40,15 @@ class Affixes(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
     """Ways to make a verb's active form, whose frequency shows that it is a verb."""
 
 
+class Mixing(Struct, frozen=True, forbid_unknown_fields=True):
+    """For posts that switch into English. Their loose clitics stay apart, as after an English word."""
+
+    readings: dict[str, str]
+    """What slang becomes in these posts alone. A word that is its own reading stays."""
+    english: frozenset[str] = frozenset()
+    """The words that mark such a post. The trainer finds them."""
+
+
 class Conventions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """What a pack's author states about the language."""
 
@@ -63,6 +72,8 @@ class Conventions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     derivations: list[Pattern] = []
     """The recipe's, for the words that no text had."""
     affixes: Affixes | None = None
+    mixing: Mixing | None = None
+    """Only beside `affixes`."""
     laughter: str = ""
     """A regular expression for whole words that have no standard length, and stay: `kkkk`."""
     restores_accents: bool = False

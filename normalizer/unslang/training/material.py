@@ -12,6 +12,7 @@ from unslang.dictionary import fold
 from unslang.engine.names import can_be_said, is_a_name_in_prose
 from unslang.errors import CorpusError
 from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing, finished
+from unslang.pack.manifest import Mixing
 from unslang.pack.pack import Pack
 from unslang.pack.spelling import squeeze
 from unslang.pack.storage import shipped_languages, shipped_pack
@@ -25,6 +26,7 @@ from unslang.training.siblings import Sibling
 
 _PAIR_WEIGHT = 3
 """A listed pair counts as this many uses in a corpus."""
+_COMMON_ENGLISH, _FAR_COMMONER = 4 * ZIPF_STEPS, 0.5 * ZIPF_STEPS
 
 
 class Material:
@@ -83,7 +85,7 @@ class Material:
         if self.sibling:
             self.borrowed += sorted(self.sibling.words)
         self.conventions = msgspec.structs.replace(
-            recipe.conventions, never_write=slurs, derivations=recipe.derivations
+            recipe.conventions, never_write=slurs, derivations=recipe.derivations, mixing=self._mixing()
         )
         borrowed = self._borrowed = set(self.borrowed)
         if recipe.labels_decide or self.sibling:
@@ -103,6 +105,23 @@ class Material:
             raise CorpusError(
                 "there is nothing to learn from; give a corpus, word pairs, labels or decisions"
             )
+
+    def _mixing(self) -> Mixing | None:
+        """The recipe's, with the common English words that are neither loans nor short forms here."""
+        if (mixing := self.recipe.conventions.mixing) is None or mixing.english:
+            return mixing
+        home, english = map(vocabulary.general_frequencies, (self.recipe.lang, "en"))
+        words = [
+            word
+            for word, frequency in english.items()
+            if frequency >= max(_COMMON_ENGLISH, home.get(word, 0) + _FAR_COMMONER)
+            and len(word) > 1
+            and word.isalpha()
+            and self.labels.get(word, Form()).label in ("", "foreign")
+        ]
+        standings = vocabulary.standings(self.recipe, words, self.labels)
+        marks = frozenset(word for word in words if standings.get(word, 0) < Standing.COMMON)
+        return msgspec.structs.replace(mixing, english=marks)
 
     def _with_our_policy(self, post: LabelledPost) -> LabelledPost:
         is_merged = [to == "" for _, to in post] + [False]

@@ -45,3 +45,40 @@ def test_pidgin_is_left_alone(normalizer, text):
 def test_an_entry_for_all_languages_holds_where_a_pack_does_and_in_doubt(lang, applies):
     normalizer = Normalizer(Options(lang=lang), Dictionary.of({"zkx": "zkSync"}))
     assert normalizer.normalize("zkx").normalized == ("zkSync" if applies else "zkx")
+
+
+UNKNOWN_WORDS = ["zorp", "grafana", "amzn", "skibidi", "kekw", "okta", "klarna", "mordor", "zzzt", "jira"]
+
+
+def test_one_or_two_unknown_words_earn_no_foreign_tag(normalizer):
+    pairs = [
+        f"{first} {second}" for first in ("@maya", "ok", "no", *UNKNOWN_WORDS) for second in UNKNOWN_WORDS
+    ]
+    assert {result.lang for result in normalizer.normalize_many(pairs)} <= {"en", "und"}
+
+
+def test_an_entry_for_all_languages_holds_in_a_post_of_one_invented_word(normalizer):
+    own = normalizer.with_dictionary(Dictionary.of({"zorp": "hello"}))
+    assert own.normalize("@maya zorp!").normalized == "@maya hello!"
+
+
+def test_a_weak_post_takes_the_usual_language_where_that_is_not_english():
+    assert Normalizer(Options(languages=("ms", "nl"))).normalize("zorp").lang == "ms"
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("gracias", "es"),
+        ("bom dia", "pt"),
+        ("guten morgen", "de"),
+        ("kereen", "id"),
+        ("cantiik bangeet", "id"),
+    ],
+)
+def test_a_common_word_or_two_tell_a_language_even_with_doubled_letters(normalizer, text, lang):
+    assert normalizer.normalize(text).lang == lang
+
+
+def test_a_sure_kannada_word_decides_among_english_ones(normalizer):
+    assert normalizer.normalize("Please release the song Swalpa fast").lang == "kn-Latn"

@@ -191,6 +191,10 @@ def read_languages(data: Path, tags: Sequence[str]) -> tuple[dict[str, Language]
         counts = count_posts(posts[tag])
         seen = pidgin_words(counts, english) if tag == PIDGIN else own_words(counts, english, general)
         frequencies = blend(general, seen, counts.total, 0.3 if general else 1) if seen else general
+        if tag == "kn-Latn":
+            # Its posts are so few, and spelt so freely, that most of its words are seen once.
+            once = (word for word, count in seen.items() if count == 1 and len(word) > 3 and word.isalpha())
+            frequencies |= {word: 0.9 / counts.total for word in once if word not in english}
         formal = [word for word in romanized_words(data, tag[:2]) if word not in english][:30_000]
         languages[tag] = Language(frequencies, seen, formal)
     for tag in TWINS:

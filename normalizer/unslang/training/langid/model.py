@@ -26,8 +26,8 @@ ENGLISH_SHARE = {
     **dict.fromkeys(("es", "pt", "fr", "it", "de", "nl", "sv", "pl", "tr", "und"), 0.05),
 }
 LANGUAGES = tuple(ENGLISH_SHARE)
-LISTED_WORDS = {"en": 28_000, "ms": 12_000, "id": 12_000, "fr": 5_000, PIDGIN: 600}
-LISTED_WORDS |= dict.fromkeys(("es", "pt", "tr", "und"), 8_000)
+LISTED_WORDS = {"en": 28_000, "ms": 12_000, "id": 12_000, "fr": 5_000, "kn-Latn": 4_000, PIDGIN: 600}
+LISTED_WORDS |= dict.fromkeys(("es", "pt"), 8_000) | dict.fromkeys(("tr", "und"), 6_400)
 LISTED_BY_DEFAULT = 3_000
 RAREST_SHORT_WORD = 1e-7
 WORD_ROWS = 10_000
