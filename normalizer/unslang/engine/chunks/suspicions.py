@@ -31,13 +31,18 @@ _NEVER_DISGUISES = frozenset(
 
 class Suspicions:
     def __init__(self, classifier: Classifier, *, sees_through: bool) -> None:
-        self.known = KnownWords(classifier.pack) if classifier.pack else None
+        pack = classifier.pack
+        # A pack of format 1 must score as it did, so it makes no guesses.
+        self.known = KnownWords(pack) if pack and pack.manifest.format > 1 else None
+        # Other languages have apostrophes too, but their own rules for them: German `wenn 's`.
+        self._joins_contractions = self.known is not None and "'ll" in self.known.conventions.clitics
         self.sees_through = sees_through
         self._classifier = classifier
         searches = dict.fromkeys(PROGRAMS, int(Search.CODE))
         if self.known:
             # Any run of letters that matters has some letter other than these two, which are everywhere.
             searches |= dict.fromkeys(set(ascii_lowercase) - {"a", "i"}, int(Search.SPACED_LETTERS))
+        if self._joins_contractions:
             for ending in contractions.ENDINGS:
                 searches[ending] = searches.get(ending, 0) | int(Search.BROKEN_CONTRACTION)
         self.watched = {key: SearchPost(_AFTER_ALL, _AFTER_ALL, bits) for key, bits in searches.items()}
@@ -66,7 +71,8 @@ class Suspicions:
         searches = Search.CODE if may_hold_code(chunk) else 0
         if self.known:
             searches |= Search.SPACED_LETTERS if spaced.may_be_marked(chunk) else 0
-            searches |= Search.BROKEN_CONTRACTION if contractions.may_be_broken(chunk) else 0
+            if self._joins_contractions and contractions.may_be_broken(chunk):
+                searches |= Search.BROKEN_CONTRACTION
             if self.sees_through:
                 yield from self._signed(self.known, chunk, tokens)
         if searches:

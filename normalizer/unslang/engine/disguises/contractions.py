@@ -28,6 +28,7 @@ _BROKEN = re.compile(
 ).finditer
 may_be_broken = re.compile(f"[a-z]{_WRONG_MARK}(?:{_ENDINGS})\\b", re.IGNORECASE).search
 
+_REACH = 30
 _EVERYDAY = 3.5 * ZIPF_STEPS
 _BAR_WITH_A_MARK, _BAR_FOR_TWO_WORDS = 0, 4.5
 """The Zipf frequency at which a contraction is as likely as not to be meant."""
@@ -49,9 +50,10 @@ def broken_contractions(known: KnownWords, text: str) -> Iterator[Suspect]:
             continue
         if whole[-1].isupper() and not whole.isupper():  # `Xbox One S`
             continue
-        is_a_name = head.istitle() and names.is_sometimes_a_name(known.table, known.table.row(head.lower()))
-        if is_a_name and key.endswith("'s"):  # A name is never touched, and a possessive changes no meaning.
-            continue
+        if _is_a_name(known, head, text[max(match.start() - _REACH, 0) : match.start()]) and key.endswith(
+            "'s"
+        ):
+            continue  # A name is never touched, and a possessive changes no meaning.
         is_two_words = gap in (" ", ",", "?") and known.is_common(head.lower())
         bar = _BAR_FOR_TWO_WORDS if is_two_words else _BAR_WITH_A_MARK
         guesses = [*known.guess(to, rules.CONTRACTION, bar, whole)]
@@ -61,3 +63,9 @@ def broken_contractions(known: KnownWords, text: str) -> Iterator[Suspect]:
             *match.span(),
             Disguise(tuple(guesses), (f"{head.lower()} {key[-1]}" if gap == " " else LETTER,)),
         )
+
+
+def _is_a_name(known: KnownWords, word: str, before: str) -> bool:
+    follows_a_name = any(each.istitle() and each.isalpha() for each in before.split()[-1:])
+    row = known.table.row(word.lower())
+    return word.istitle() and (follows_a_name or names.is_sometimes_a_name(known.table, row))
