@@ -3,8 +3,10 @@
 The rules are in the order in which they are asked: of a word, of its letters, of its place, and of its rank.
 """
 
+import re
+
 from unslang import rules
-from unslang.casing import CAPITAL, LOWER, TITLE, UPPER
+from unslang.casing import CAPITAL, LOWER, MIXED, TITLE, UPPER
 from unslang.engine.drafts import Use
 from unslang.engine.words import ACCEPTED, NAME, STANDARD, UNKNOWN, Word
 from unslang.pack.lexicon import ZIPF_STEPS, WordTable
@@ -16,6 +18,7 @@ from unslang.pack.spelling import shorten_runs
 _SOMETIMES, _OFTEN, _MOSTLY = 12, 24, 70
 _LONGEST_INITIALISM = 5
 _NEARBY = 80
+_is_camel_case = re.compile("(?:[A-Z][a-z]+){2,}").fullmatch
 _VOWELS = frozenset("aeiou")
 _NO_LIKELY_READING = 0.15
 
@@ -122,6 +125,11 @@ def is_part_of_a_title(use: Use) -> bool:
         return False
     nearby = use.post.text[max(use.start - _NEARBY, 0) : use.end + _NEARBY].split()
     return 3 * sum(map(str.islower, nearby)) > len(nearby)
+
+
+def is_a_brand(use: Use) -> bool:
+    """`OnDemand`"""
+    return use.shape == MIXED and bool(_is_camel_case(use.post.text, use.start, use.end))
 
 
 def could_be_a_ticker(use: Use) -> bool:

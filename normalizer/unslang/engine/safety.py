@@ -92,7 +92,7 @@ def _least_confidence_alone(pack: Pack, use: Use, best: Candidate) -> float:
     word, key = use.word, use.word.key
     if use.window is None or max(use.window) >= INFORMAL or not word.listed or best.rule == rules.APOSTROPHE:
         return 0
-    if names.could_be_a_ticker(use) or names.is_part_of_a_title(use):
+    if names.could_be_a_ticker(use) or names.is_part_of_a_title(use) or names.is_a_brand(use):
         return inf
     if key.isdigit():
         return _FAIRLY_SURE

@@ -35,6 +35,8 @@ def test_ordinary_writing_is_not_made_worse(normalizer, case):
         ("the dog hurt its paw", "i think its going to rain", "it's"),
         ("they played I Wanna Dance at the wedding", "i wanna dance at the wedding", "want to"),
         ("he plays 2B every day", "i want 2b with u", "to be"),
+        ("Cornerstone OnDemand rose today", "watch it ondemand after the show", "on demand"),
+        ("it costs 20£nt", "im nt going there", "not"),
         ("PPL announces earnings", "why do ppl do this", "people"),
     ],
 )

@@ -78,6 +78,7 @@ def test_the_fast_path_sees_the_same(normalizer):
         ("i like someofthe songs", "i like some of the songs"),
         ("I DON;T CARE", "I DON'T CARE"),
         ("we met toony and khann there", "we met toony and khann there"),
+        ("lolllll that was fun", "lolllll that was fun"),
         ("you are all SCUMM", "you are all SCUM"),
         ("ugh ihatethis app", "ugh i hate this app"),
         ("dia s4ng4t b a i k dengan kita semua", "dia sangat baik dengan kita semua"),

@@ -36,7 +36,7 @@ from unslang_filters.mojibake import garbled, may_be_garbled
 _NO_MANIFEST = Manifest(lang="und")
 _WORDLIKE = frozenset(("number", "unit", "code", "abbreviation"))
 _IN_DOUBT = (UNKNOWN, NAME)
-_JOINERS = frozenset("/\\=+^|~<>&%$@#_")
+_JOINERS = frozenset("/\\=+^|~<>&%$@#_£€¥")
 
 
 class Planner(Cache[Plan | None]):

@@ -83,9 +83,11 @@ def _by_repeats(known: KnownWords, written: str, key: str) -> list[Guess]:
     # So short a word may be anybody's initials or ticker.
     if not is_drawn_out and len(key) < 5 and not (has_repeats(key) and written.islower()):
         return guesses
+    # `lolll` is likelier `lol` than `loll`.
+    as_slang = known.frequency(squeeze(key)) if squeeze(key) in known.squeezed_slang else 0
     for word in known.with_other_repeats(key):
         if (
-            known.frequency(word) < _LEAST_FREQUENCY.get(len(word), 0)
+            known.frequency(word) < max(_LEAST_FREQUENCY.get(len(word), 0), as_slang)
             or not word.isalpha()
             or not word.isascii()
             or (known.is_often_a_name(word) and written.islower())  # `khann` may be another's name.
