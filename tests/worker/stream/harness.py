@@ -273,10 +273,10 @@ class Line:
     def ends(self, topic):
         """Where each partition ends, open transactions included."""
         places = self.places(topic)
-        return {p.partition: self._ask(self._observer.get_watermark_offsets, p)[1] for p in places}
+        return {p.partition: self._ask(ck.Consumer.get_watermark_offsets, p)[1] for p in places}
 
     def committed(self, topic=None):
-        places = self._ask(self._observer.committed, self.places(topic or self.input))
+        places = self._ask(ck.Consumer.committed, self.places(topic or self.input))
         return {place.partition: max(place.offset, 0) for place in places}
 
     def drained(self, worker):
@@ -334,9 +334,10 @@ class Line:
 
         def attempt():
             with suppress(ck.KafkaException, ck.KafkaError):
-                return question(about, timeout=5)
-            with suppress(ck.KafkaException):
-                self._observer.list_topics(timeout=5)
+                return question(self._observer, about, timeout=5)
+            # A client that saw a frozen broker's partitions without a leader may never ask about them again.
+            self._observer.close()
+            self._observer = self.consumer()
             return None
 
         return wait_for(attempt, question.__name__)
