@@ -3,7 +3,6 @@
 SHORT_FORM = "short-form"
 ELONGATION = "elongation"
 APOSTROPHE = "apostrophe"
-ACCENT = "accent"
 SPELLING = "spelling"
 OMISSION = "omission"
 TRUNCATION = "truncation"
@@ -48,7 +47,7 @@ REASONS = {
     CASE: "The pack's corpus writes it in another letter case.",
     STYLED: "It was written in styled letters.",
     LOOK_ALIKE: "It had letters of another alphabet that look the same.",
-    ACCENT: "It had an accent that does not belong.",
+    ACCENT: "It had a stray accent, or lacked one.",
     LEET: "Digits or signs stood for letters.",
     STARRED: "Letters were starred out.",
     SPACED: "Its letters were set apart.",
