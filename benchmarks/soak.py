@@ -1,7 +1,7 @@
 """Two million posts full of never-repeated words, through Kafka: python -m benchmarks.soak [CLIENT [POSTS]]
 
-Fails unless every post comes out, the worker stays under the 512 MiB that the manual allows it, and
-neither it nor Redis grows in the second half. It starts a broker and a Redis of its own.
+Fails unless every post comes out, the worker stays under 300 MB, and neither it nor Redis grows in the
+second half. It starts a broker and a Redis of its own.
 """
 
 import random
@@ -17,7 +17,7 @@ from tests.worker.stream.harness import Line, post
 
 STEP = 20_000
 """Fewer than the review queue's buffer holds, so that Redis gets every word however slow it is."""
-MAX_MEGABYTES = 2**29 / 1e6
+MAX_MEGABYTES = 300
 MAX_GROWTH = 1.1
 TEMPLATES = (
     "omg the {} is sooo gr8, u r gonna love {} #{}",
