@@ -15,7 +15,7 @@ from benchmarks.corpora import posts, scratch
 from benchmarks.kafka_to_kafka import cpu_seconds
 from benchmarks.measuring import ONE_PROCESS, ROUNDS, normalize_run, print_table
 from scripts.servers import Kafka
-from tests.worker.stream.harness import CLIENTS, Line
+from tests.worker.stream.line import CLIENTS, Line
 from tests.worker.stream.registry.support import avro_writer
 from tests.worker.stream.stand_ins import SchemaRegistry
 from unslang_worker.stream.client import size_of

@@ -14,7 +14,9 @@ from benchmarks.kafka_to_kafka import SETUPS, Messages, backlog_cpu, messages, s
 from benchmarks.measuring import PROGRAMS, ROUNDS, print_table
 from benchmarks.peers import EKPHRASIS, peer_python
 from scripts.servers import Kafka, die_with_parent
-from tests.worker.stream.harness import Line, post, wait_for
+from tests.worker.stream.line import Line
+from tests.worker.stream.messages import post
+from tests.worker.stream.waiting import wait_for
 
 QUIX = (*EKPHRASIS, "quixstreams==3.28.1")
 

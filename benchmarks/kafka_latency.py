@@ -13,7 +13,7 @@ from confluent_kafka import OFFSET_BEGINNING, TopicPartition
 from benchmarks.kafka_to_kafka import SETUPS, Messages, messages, running, setup_cpu
 from benchmarks.measuring import print_table
 from scripts.servers import Kafka
-from tests.worker.stream.harness import Line
+from tests.worker.stream.line import Line
 
 IDLE_RATE = 20
 SECONDS = 12

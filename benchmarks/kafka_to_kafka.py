@@ -12,7 +12,9 @@ import psutil
 
 from benchmarks.corpora import posts, scratch
 from scripts.servers import Kafka, Redis
-from tests.worker.stream.harness import CLIENTS, DELIVERIES, Line, Worker, post
+from tests.worker.stream.line import CLIENTS, DELIVERIES, Line
+from tests.worker.stream.messages import post
+from tests.worker.stream.process import Worker
 
 SETUPS = list(product(CLIENTS, DELIVERIES))
 

@@ -15,7 +15,7 @@ from benchmarks.corpora import scratch
 from benchmarks.kafka_to_kafka import Messages, cpu_seconds, messages, running, worker_cpu
 from benchmarks.measuring import ROUNDS, print_table
 from scripts.servers import Kafka
-from tests.worker.stream.harness import Line
+from tests.worker.stream.line import Line
 
 UTILIZATION = 0.6
 """What is left over works off a backlog."""

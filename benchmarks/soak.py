@@ -13,7 +13,8 @@ import redis
 
 from benchmarks.corpora import scratch
 from scripts.servers import Kafka, Redis
-from tests.worker.stream.harness import Line, post
+from tests.worker.stream.line import Line
+from tests.worker.stream.messages import post
 
 STEP = 20_000
 """Fewer than the review queue's buffer holds, so that Redis gets every word however slow it is."""

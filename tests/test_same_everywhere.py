@@ -14,7 +14,8 @@ import pytest
 
 import unslang.frames
 import unslang.spark
-from tests.worker.stream.harness import Line, command
+from tests.worker.stream.line import Line
+from tests.worker.stream.process import command
 from unslang import load_normalizer
 from unslang.sklearn import TextNormalizer
 

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.worker.stream.harness import wait_for
+from tests.worker.stream.waiting import wait_for
 
 COMMAND = [sys.executable, "-m", "unslang_worker", "normalize"]
 FILES = {

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from scripts.servers import Kafka, Redis
-from tests.worker.stream.harness import CLIENTS, DELIVERIES, Line
+from tests.worker.stream.line import CLIENTS, DELIVERIES, Line
 
 
 @pytest.fixture(autouse=True)

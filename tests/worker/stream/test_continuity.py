@@ -8,7 +8,9 @@ import pytest
 from kafka.record.memory_records import MemoryRecords
 
 from scripts.servers import Kafka, create_topics
-from tests.worker.stream.harness import CLIENTS, Line, four_lines, post, wait_for
+from tests.worker.stream.line import CLIENTS, Line, four_lines
+from tests.worker.stream.messages import post
+from tests.worker.stream.waiting import wait_for
 from unslang_worker.stream.client import Position, Topic, resume_from
 
 

@@ -6,7 +6,7 @@ import random
 import confluent_kafka as ck
 import pytest
 
-from tests.worker.stream.harness import header, post, source_of
+from tests.worker.stream.messages import header, post, source_of
 from unslang_worker.stream.client import Message, Topic
 from unslang_worker.stream.dead_letters import Letter, LetterReader, write_letter
 from unslang_worker.stream.errors import Refused

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.worker.stream.harness import post
+from tests.worker.stream.messages import post
 
 pytestmark = pytest.mark.servers
 

@@ -10,7 +10,10 @@ import pytest
 from kafka import TopicPartition
 
 from scripts.servers import limit_producers
-from tests.worker.stream.harness import CLIENTS, fetch, four_lines, post, samples, wait_for
+from tests.worker.stream.line import CLIENTS, four_lines
+from tests.worker.stream.messages import post
+from tests.worker.stream.process import fetch, samples
+from tests.worker.stream.waiting import wait_for
 
 pytestmark = pytest.mark.servers
 

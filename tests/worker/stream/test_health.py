@@ -2,7 +2,7 @@ import socket
 
 from prometheus_client import CollectorRegistry
 
-from tests.worker.stream.harness import fetch
+from tests.worker.stream.process import fetch
 from unslang_worker.stream import endpoint
 from unslang_worker.stream.endpoint import serve
 from unslang_worker.stream.health import Health

@@ -2,7 +2,8 @@ import argparse
 
 import pytest
 
-from tests.worker.stream.harness import CLIENTS, post
+from tests.worker.stream.line import CLIENTS
+from tests.worker.stream.messages import post
 from unslang.errors import OptionError
 from unslang_worker.settings import add_flags, load
 from unslang_worker.stream.backends.choice import choose_backend

@@ -5,7 +5,8 @@ import time
 import pytest
 from redis import Redis
 
-from tests.worker.stream.harness import post, wait_for
+from tests.worker.stream.messages import post
+from tests.worker.stream.waiting import wait_for
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.review.queue import ReviewQueue
 

@@ -1,6 +1,6 @@
 import json
 
-from tests.worker.stream.harness import post
+from tests.worker.stream.messages import post
 from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.stream.client import Message, Topic, Topics, size_of

@@ -7,7 +7,9 @@ import pytest
 from kafka.admin import ACL, ACLOperation, ACLPermissionType, ResourcePattern, ResourceType
 
 from scripts.servers import Certificate, Kafka, Redis
-from tests.worker.stream.harness import CLIENTS, Line, post, wait_for
+from tests.worker.stream.line import CLIENTS, Line
+from tests.worker.stream.messages import post
+from tests.worker.stream.waiting import wait_for
 
 pytestmark = pytest.mark.servers
 

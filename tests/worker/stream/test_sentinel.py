@@ -8,7 +8,8 @@ import redis
 
 from scripts.servers import HOST, Certificate, Redis, Sentinel, ServerError, valkey_program
 from tests.worker.dictionary.support import decide, replace
-from tests.worker.stream.harness import post, wait_for
+from tests.worker.stream.messages import post
+from tests.worker.stream.waiting import wait_for
 from unslang_worker.dictionary.cache import check_redis
 from unslang_worker.dictionary.connection import RedisUnavailableError
 from unslang_worker.dictionary.settings import DictionarySettings

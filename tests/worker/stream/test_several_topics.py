@@ -8,7 +8,10 @@ from types import SimpleNamespace
 import confluent_kafka as ck
 import pytest
 
-from tests.worker.stream.harness import CLIENTS, header, post, samples, source_of, wait_for
+from tests.worker.stream.line import CLIENTS
+from tests.worker.stream.messages import header, post, source_of
+from tests.worker.stream.process import samples
+from tests.worker.stream.waiting import wait_for
 from unslang_worker.stream.backends.kafka_python.assignor import EvenAssignor
 
 servers = pytest.mark.servers

@@ -9,7 +9,9 @@ import pytest
 from confluent_kafka import KafkaException
 
 from scripts.servers import three_brokers
-from tests.worker.stream.harness import four_lines, samples, wait_for
+from tests.worker.stream.line import four_lines
+from tests.worker.stream.process import samples
+from tests.worker.stream.waiting import wait_for
 
 pytestmark = pytest.mark.servers
 

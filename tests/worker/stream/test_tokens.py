@@ -11,8 +11,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from scripts.servers import Certificate, Kafka
-from tests.worker.stream.harness import CLIENTS, Line, four_lines, post, wait_for
+from tests.worker.stream.line import CLIENTS, Line, four_lines
+from tests.worker.stream.messages import post
 from tests.worker.stream.stand_ins import TokenServer, unsigned_jwt
+from tests.worker.stream.waiting import wait_for
 from unslang.errors import OptionError, UnslangError
 from unslang_worker.stream.errors import Interrupted, Refused
 from unslang_worker.stream.settings import StreamSettings

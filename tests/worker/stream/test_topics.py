@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 import pytest
 
 from scripts.servers import HOST
-from tests.worker.stream.harness import header, post
+from tests.worker.stream.messages import header, post
 
 pytestmark = pytest.mark.servers
 

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.servers
 def test_a_digest_covers_its_window_of_the_output_topic(line, client, normalizer, capsys, monkeypatch):
     monkeypatch.setattr("gc.set_threshold", lambda *_: None)
     result = normalizer.normalize("the council voted to close three libraries")
-    # The harness writes only to its input topic, so that one is read as the output.
+    # A line writes only to its input topic, so that one is read as the output.
     settings = line.stream_settings()
     for hours in (5, 3, 1):
         then = int((time.time() - hours * 3600) * 1000)

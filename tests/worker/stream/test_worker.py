@@ -11,7 +11,9 @@ from pathlib import Path
 import confluent_kafka as ck
 import pytest
 
-from tests.worker.stream.harness import fetch, header, post, samples, source_of, wait_for
+from tests.worker.stream.messages import header, post, source_of
+from tests.worker.stream.process import fetch, samples
+from tests.worker.stream.waiting import wait_for
 from unslang_worker.dictionary.settings import DictionarySettings
 from unslang_worker.review.queue import QueueFilter, ReviewQueue
 from unslang_worker.stream.metrics import REDIS, STREAM

@@ -9,7 +9,8 @@ from kafka import KafkaProducer, TopicPartition
 from kafka.admin import MemberToRemove
 from kafka.partitioner import murmur2
 
-from tests.worker.stream.harness import post, wait_for
+from tests.worker.stream.messages import post
+from tests.worker.stream.waiting import wait_for
 from unslang_worker.stream.backends.choice import choose_backend
 from unslang_worker.stream.client import Position, Topic
 from unslang_worker.stream.errors import Interrupted

@@ -15,7 +15,7 @@ from confluent_kafka.schema_registry.protobuf import ProtobufSerializer
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format, timestamp_pb2
 
 from scripts.servers import Certificate
-from tests.worker.stream.harness import post
+from tests.worker.stream.messages import post
 from tests.worker.stream.registry.support import (
     POST,
     avro_reader,

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from tests.worker.stream.harness import header, post, source_of
+from tests.worker.stream.messages import header, post, source_of
 from tests.worker.stream.registry.support import avro_reader, avro_writer, with_fields
 
 pytestmark = pytest.mark.servers

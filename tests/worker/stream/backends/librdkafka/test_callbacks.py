@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.worker.stream.harness import wait_for
+from tests.worker.stream.waiting import wait_for
 from unslang_worker.stream.backends.librdkafka import client as module
 from unslang_worker.stream.client import Topic, Topics
 from unslang_worker.stream.errors import Interrupted
