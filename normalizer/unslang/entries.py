@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import get_args
 
 from msgspec import Struct
@@ -81,17 +82,28 @@ def _check_text(name: str, text: str, limit: int) -> None:
 
 
 def updated(dictionary: Dictionary, entries: Iterable[Entry], version: int) -> Dictionary:
-    """A new snapshot, in which a later entry overrules an earlier one. It shares the languages left alone."""
-    changed: dict[str, dict[str, Decision]] = {}
+    """A new snapshot, in which a later entry overrules an earlier one.
+
+    A decision that stays as it was stays the same object, and so does a language in which none changes.
+    """
+    languages, copied = dict(dictionary.entries), {}
     for entry in entries:
-        decisions = changed.get(entry.lang)
-        if decisions is None:
-            decisions = changed[entry.lang] = dict(dictionary.entries.get(entry.lang, {}))
-        if entry.decision:
-            decisions[entry.word] = entry.decision
+        lang, word, decision = entry.lang, entry.word, entry.decision
+        if languages.setdefault(lang, {}).get(word) == decision:
+            continue
+        if lang not in copied:
+            languages[lang] = copied[lang] = {**languages[lang]}
+        if decision:
+            copied[lang][word] = decision if decision.to or decision.written else _bare(decision.action)
         else:
-            decisions.pop(entry.word, None)
-    return Dictionary({**dictionary.entries, **changed}, version, dictionary.files)
+            del copied[lang][word]
+    return Dictionary(languages, version, dictionary.files)
+
+
+@cache
+def _bare(action: Action) -> Decision:
+    """One object serves a whole list of terms."""
+    return Decision(action)
 
 
 def decision_for(dictionary: Dictionary, lang: str, word: str) -> Decision | None:

@@ -1,14 +1,15 @@
 """Dictionary and term files: `word,to` at its simplest, `lang,word,action,to` as exported."""
 
+import codecs
 import csv
 import io
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from unslang.dictionary import ANY_LANGUAGE, Dictionary
 from unslang.entries import ACTIONS, REPLACING, Entry, new_entry, updated
@@ -24,6 +25,7 @@ _MAX_PROBLEMS = 100
 _MAX_WARNINGS = 10
 _ROWS_LOOKED_AT = 200
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False, "": False}
+_BAD_BYTE = re.compile("[\udc80-\udcff]")
 _COMMENT = re.compile(r"# |sep=.\s*$")
 _CAPITALIZED = re.compile("[A-Z][a-z]")
 # These never make a row the header. They only keep it from passing for an entry, which would mangle posts.
@@ -63,9 +65,18 @@ def log_warnings(warnings: list[str]) -> None:
 
 def parse_import(data: bytes, name: str, *, lang: str, terms: bool) -> list[Entry]:
     """`parse_entries`, for a file that is to go into the store as one change."""
-    if max(data.count(b"\n"), data.count(b"\r")) > MAX_IMPORTED_LINES:
-        raise OptionError(f"{name} has more than {MAX_IMPORTED_LINES:,} lines; import it in parts")
+    [data] = within_import_limit([data], name)
     return parse_entries(data, name, terms=terms, lang=lang)
+
+
+def within_import_limit(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+    """Pass a file's blocks on. Raises `OptionError` once they have too many lines, a header aside."""
+    feeds = returns = 0
+    for block in blocks:
+        feeds, returns = feeds + block.count(b"\n"), returns + block.count(b"\r")
+        if max(feeds, returns) > MAX_IMPORTED_LINES + 1:
+            raise OptionError(f"{name} has more than {MAX_IMPORTED_LINES:,} lines; import it in parts")
+        yield block
 
 
 def parse_entries(data: bytes, name: str, *, terms: bool = False, lang: str = ANY_LANGUAGE) -> list[Entry]:
@@ -73,58 +84,96 @@ def parse_entries(data: bytes, name: str, *, terms: bool = False, lang: str = AN
 
     `lang` is for rows that give none. With `terms`, a row is a word or phrase that must never change.
     """
-    rows = _rows(data, name, terms)
+    entries: dict[tuple[str, str], tuple[Entry, int]] = {}
+
+    def keep(entry: Entry, line: int) -> tuple[Entry, int]:
+        return entries.setdefault((entry.lang, entry.word), (entry, line))
+
+    scan_entries(io.BytesIO(data), name, keep, terms=terms, lang=lang)
+    return [entry for entry, _ in entries.values()]
+
+
+def scan_entries(
+    file: IO[bytes], name: str, keep: Callable[[Entry, int], tuple[Entry, int]], *, terms: bool, lang: str
+) -> None:
+    """`parse_entries`, a line at a time. It closes the file.
+
+    `keep` is given each entry and its line, and returns the first that it was given for that word.
+    """
+    rows = _rows(_lines(file, name), name, terms)
     top = list(islice(rows, _ROWS_LOOKED_AT))
     columns, start = _columns(top, name, terms)
-    entries: dict[tuple[str, str], tuple[Entry, int]] = {}
-    problems, lone_cells = [], 0
+    problems: list[str] = []
+    kept = faults = lone_cells = 0
     for line, cells in chain(top[start:], rows):
         if start and cells == top[start - 1][1]:
             continue  # The header again, where two files were joined.
         try:
             entry = _entry(columns, cells, lang, terms)
-            first, first_line = entries.setdefault((entry.lang, entry.word), (entry, line))
+            first, first_line = keep(entry, line)
             if first != entry:
                 raise OptionError(f"{entry.word!r} has another meaning on line {first_line}")
+            kept += first_line == line
         except OptionError as error:
-            problems.append(f"line {line}: {error}")
+            if (faults := faults + 1) <= _MAX_PROBLEMS:
+                problems.append(f"line {line}: {error}")
             lone_cells += not any(cells[1:])
-    if lone_cells > len(entries) and not (terms or start):
+    if lone_cells > kept and not (terms or start):
         raise OptionError(
             f"{name}, {problems[0]}. Most lines have no replacement. Write word,replacement; or, if they are "
             'terms that must never change, read them as such: `--terms`, or "Domain terms" on the page'
         )
     if problems:
-        more = f"; and {len(problems) - _MAX_PROBLEMS} more" if len(problems) > _MAX_PROBLEMS else ""
-        raise OptionError(f"{name}, {'; '.join(problems[:_MAX_PROBLEMS])}{more}")
-    return [entry for entry, _ in entries.values()]
+        more = f"; and {faults - _MAX_PROBLEMS} more" if faults > _MAX_PROBLEMS else ""
+        raise OptionError(f"{name}, {'; '.join(problems)}{more}")
 
 
 def to_csv(dictionary: Dictionary) -> bytes:
     """A file that imports back unchanged, and that a spreadsheet takes for text."""
-    output = io.StringIO()
-    writer = csv.writer(output)
-    rows = [
-        (lang, escape_formula(d.written or word), d.action, escape_formula(d.to or ""), d.written and "yes")
-        for lang, decisions in sorted(dictionary.entries.items())
-        for word, d in sorted(decisions.items())
-    ]
-    width = len(COLUMNS) + any(row[-1] for row in rows)
-    writer.writerows(row[:width] for row in ([*COLUMNS, MATCH_CASE], *rows))
-    return output.getvalue().encode("utf-8-sig")  # The byte-order mark tells Excel that it is UTF-8.
+    languages, output = dictionary.entries, io.BytesIO()
+    entries = (
+        Entry(lang, word, own[word]) for lang, own in sorted(languages.items()) for word in sorted(own)
+    )
+    write_csv(entries, output, any(each.written for own in languages.values() for each in own.values()))
+    return output.getvalue()
 
 
-def _rows(data: bytes, name: str, terms: bool) -> Iterator[_Row]:
+def write_csv(entries: Iterable[Entry], file: IO[bytes], match_case: bool) -> None:
+    """`to_csv`, an entry at a time. `match_case` says whether any of them needs that column."""
+    # The byte-order mark tells Excel that it is UTF-8.
+    writer, width = csv.writer(codecs.getwriter("utf-8-sig")(file)), len(COLUMNS) + match_case
+    rows = (
+        (
+            e.lang,
+            escape_formula(d.written or e.word),
+            d.action,
+            escape_formula(d.to or ""),
+            d.written and "yes",
+        )
+        for e in entries
+        if (d := e.decision)
+    )
+    writer.writerows(row[:width] for row in chain([(*COLUMNS, MATCH_CASE)], rows))
+
+
+def _lines(file: IO[bytes], name: str) -> Iterator[str]:
+    """Each comment becomes an empty line."""
+    with io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="") as text:
+        for number, line in enumerate(text, 1):
+            if not line.isascii() and _BAD_BYTE.search(line):
+                raise OptionError(f'{name}, line {number}: not UTF-8; save the file as "CSV UTF-8"')
+            if "\0" in line:
+                raise OptionError(
+                    f'{name} is not UTF-8 text (it has NUL bytes); save the file as "CSV UTF-8"'
+                )
+            yield "\n" if _COMMENT.match(line) else line
+
+
+def _rows(lines: Iterator[str], name: str, terms: bool) -> Iterator[_Row]:
     """The rows that are neither empty nor comments."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise OptionError(f'{name}, line {line}: not UTF-8; save the file as "CSV UTF-8"') from None
-    if "\0" in text:
-        raise OptionError(f'{name} is not UTF-8 text (it has NUL bytes); save the file as "CSV UTF-8"')
-    lines = ["\n" if _COMMENT.match(line) else line for line in io.StringIO(text, newline="")]
-    sample = list(islice(filter(str.strip, lines), _ROWS_LOOKED_AT)) or [""]
+    lines, ahead = tee(lines)
+    sample = list(islice(filter(str.strip, ahead), _ROWS_LOOKED_AT)) or [""]
+    del ahead  # Or `tee` would keep every line for it.
     # The one that splits most lines. A tab or a semicolon is less likely than a comma to be text.
     delimiter = max("\t;,|", key=lambda mark: sum(len(split_line(line, mark)) > 1 for line in sample))
     if terms and not name.lower().endswith(".csv") and not _is_header(split_line(sample[0], delimiter)):

@@ -2,28 +2,33 @@
 
 import argparse
 import sys
+from contextlib import nullcontext
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import get_args
 
 from unslang import ANY_LANGUAGE
 from unslang.dictionary import Action, fold
 from unslang.entries import REPLACING, Entry, language_tag, new_entry
-from unslang.entry_files import parse_import, to_csv
 from unslang.errors import OptionError, UnslangError
+from unslang.text_settings import build_normalizer
 from unslang_worker.cli.outputs import refuse_other_formats, refuse_overwriting
 from unslang_worker.dictionary.connection import NoRedisError
 from unslang_worker.dictionary.listing import Origin
 from unslang_worker.dictionary.settings import DictionarySettings
-from unslang_worker.dictionary.store import NotFoundError
+from unslang_worker.dictionary.staging import StagedImport, stage
+from unslang_worker.dictionary.store import NotFoundError, Store
 from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.printing import printable
 from unslang_worker.review import terminal
+from unslang_worker.review.advice import Advisor
 from unslang_worker.review.decisions import Decisions, open_decisions
 from unslang_worker.review.service import ReviewService
 from unslang_worker.review.terminal import add_command, author, positive, report, warn
 from unslang_worker.settings import load
 
-_SHOWN_WARNINGS = 10
+_SHOWN = 10
+"""Of a change's warnings, and of its differences."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -137,7 +142,8 @@ def _set(args: argparse.Namespace, decisions: Decisions) -> int:
 
 
 def _remove(args: argparse.Namespace, decisions: Decisions) -> int:
-    word, own = fold(args.word), decisions.store.dictionary().entries
+    word = fold(args.word)
+    own = decisions.store.about([word]).entries
     languages = [language_tag(args.entry_lang)] if args.entry_lang else own
     entries = [Entry(lang, word, None) for lang in languages if word in own.get(lang, {})]
     if not entries:
@@ -151,33 +157,40 @@ def _import(args: argparse.Namespace, decisions: Decisions) -> int:
     refuse_overwriting(args, ["-"], [args.file])
     piped = args.file == "-"
     name = "standard input" if piped else Path(args.file).name.encode(errors="replace").decode()
-    data = sys.stdin.buffer.read() if piped else Path(args.file).read_bytes()
-    entries = parse_import(data, name, lang=args.entry_lang or ANY_LANGUAGE, terms=args.terms)
-    warnings = ReviewService(decisions, load(TextSettings, args)).warnings(entries)
-    for warning in warnings if args.dry_run else warnings[:_SHOWN_WARNINGS]:
+    with (
+        nullcontext(sys.stdin.buffer) if piped else Path(args.file).open("rb") as source,
+        stage(source, name, lang=args.entry_lang or ANY_LANGUAGE, terms=args.terms) as staged,
+    ):
+        _warn_of(staged, decisions.store, args)
+        if args.dry_run:
+            size = 0
+            for difference in decisions.store.compare(staged.by_word()):
+                print(terminal.show_difference(difference))
+                size += 1
+            print(f"{size:,} of {staged.size:,} entries would be added or changed. Nothing was saved.")
+            return 0
+        change = decisions.store.take(staged.by_word(), author(args), f"import of {name}", shown=_SHOWN)
+    return report(decisions.publish(change), decisions)
+
+
+def _warn_of(staged: StagedImport, store: Store, args: argparse.Namespace) -> None:
+    advisor = Advisor(build_normalizer(load(TextSettings, args)))
+    warnings = chain.from_iterable(starmap(advisor.warnings, staged.parts(store)))
+    for warning in islice(warnings, None if args.dry_run else _SHOWN):
         warn(f"warning: {warning}")
-    if len(warnings) > _SHOWN_WARNINGS and not args.dry_run:
-        warn(f"warning: and {len(warnings) - _SHOWN_WARNINGS:,} more; --dry-run lists them all")
-    if not args.dry_run:
-        return report(decisions.decide(entries, author(args), f"import of {name}"), decisions)
-    change = decisions.store.decide(entries, author(args), dry_run=True)
-    for difference in change.differences:
-        print(terminal.show_difference(difference))
-    print(f"{change.size:,} of {len(entries):,} entries would be added or changed. Nothing was saved.")
-    return 0
+    if more := sum(1 for _ in warnings):
+        warn(f"warning: and {more:,} more; --dry-run lists them all")
 
 
 def _export(args: argparse.Namespace, decisions: Decisions) -> int:
-    data, output = to_csv(decisions.store.dictionary()), args.file or "-"
+    output = args.file or "-"
     # While the store is open, SQLite keeps its latest changes in files beside it.
     store = [f"{decisions.store.path.resolve()}{suffix}" for suffix in ("", "-wal", "-shm")]
     refuse_overwriting(args, [output], store)
     others = (".json", ".jsonl", ".ndjson", ".tsv", ".parquet", ".gz", ".bz2", ".xz", ".zst")
     refuse_other_formats(output, "name the output .csv", also=others)
-    if output == "-":
-        sys.stdout.buffer.write(data)
-    else:
-        Path(output).write_bytes(data)
+    with nullcontext(sys.stdout.buffer) if output == "-" else Path(output).open("wb") as file:
+        decisions.store.export(file)
     return 0
 
 
@@ -200,11 +213,12 @@ def _history(args: argparse.Namespace, decisions: Decisions) -> int:
 
 def _undo(args: argparse.Namespace, decisions: Decisions) -> int:
     version = decisions.store.head()[0] if args.change is None else args.change
-    return report(decisions.undo(version, author(args)), decisions)
+    return report(decisions.publish(decisions.store.undo(version, author(args), shown=_SHOWN)), decisions)
 
 
 def _rollback(args: argparse.Namespace, decisions: Decisions) -> int:
-    return report(decisions.roll_back(args.change, author(args)), decisions)
+    change = decisions.store.roll_back(args.change, author(args), shown=_SHOWN)
+    return report(decisions.publish(change), decisions)
 
 
 def _sync(args: argparse.Namespace, decisions: Decisions) -> int:

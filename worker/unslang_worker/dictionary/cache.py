@@ -5,8 +5,10 @@ is also left under the stamp of the state that it follows, which lets readers ca
 """
 
 import secrets
-from collections.abc import Sequence
-from typing import Annotated
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Annotated, Any
 
 import msgspec
 import redis
@@ -20,6 +22,7 @@ from unslang_worker.dictionary.settings import DictionarySettings
 FORMAT = 1
 MAX_STEP_ENTRIES = 5_000
 _STEP_SECONDS = 600
+_FIELDS_A_CALL = 1_000
 _HEAD = b"head"
 
 
@@ -56,13 +59,6 @@ class _StoredStep(Struct):
     revisions: list[_KeyedValue]
 
 
-class Step(Struct):
-    """What changed on the way to `head`."""
-
-    head: Head
-    revisions: list[Revision]
-
-
 class Summary(Struct, frozen=True):
     """The head, if it can be read, and how many fields the hash has: 0 in an empty Redis."""
 
@@ -78,8 +74,19 @@ class Content(Struct):
     """Everything in the hash. `bad` has the language and word of each entry that can't be read."""
 
     summary: Summary
-    revisions: list[Revision]
-    bad: list[tuple[str, str]]
+    languages: dict[str, dict[str, Revision]] = {}
+    bad: set[tuple[str, str]] = set()
+
+    def add(self, revision: Revision) -> None:
+        self.languages.setdefault(revision.lang, {})[revision.word] = revision
+        self.bad.discard((revision.lang, revision.word))
+
+    def revisions(self) -> Iterator[Revision]:
+        return chain.from_iterable(words.values() for words in self.languages.values())
+
+    def decision(self, lang: str, word: str) -> Decision | None:
+        revision = self.languages.get(lang, {}).get(word)
+        return revision.decision if revision else None
 
     @property
     def head(self) -> Head | None:
@@ -120,34 +127,36 @@ class Cache:
                     return Summary(_read_head(head), fields)
 
     def read(self) -> Content:
-        if self.summary() is _NOT_A_HASH:
-            return Content(_NOT_A_HASH, [], [])
-        with self._connection.guarded() as client:
-            fields = client.hgetall(self._key)
-        size = len(fields)
-        content = Content(Summary(_read_head(fields.pop(_HEAD, None)), size), [], [])
-        for field, encoded in fields.items():
-            lang, _, word = field.decode(errors="replace").partition("\t")
-            try:
-                value = _decode_value(encoded)
-            except _UNREADABLE:
-                value = None
-            if value and word and _usable(value):
-                content.revisions.append(_revision(lang, word, value))
-            else:
-                content.bad.append((lang, word))
-        return content
+        """One state of the hash. It comes in pieces, which hold up neither Redis nor our other threads."""
+        while (before := self.summary()) is not _NOT_A_HASH:
+            content = self._scan(before)
+            content.summary = after = self.summary()
+            if after == before:
+                return content
+            # The pieces are of several states. The changes between them make them all the last.
+            if before.head and after.head and (changes := self.changes(before.head, after.head)):
+                for revision in changes:
+                    content.add(revision)
+                if sum(map(len, content.languages.values())) + len(content.bad) == after.head.size:
+                    return content
+        return Content(_NOT_A_HASH)
 
-    def step_after(self, stamp: str) -> Step | None:
-        """The change that followed `stamp`, unless it was large, has expired or can't be read."""
-        with self._connection.guarded() as client:
-            [encoded] = client.mget(self._step_key(stamp))  # Unlike GET, this takes a wrong type for nothing.
-        try:
-            step = msgspec.json.decode(encoded or b"", type=_StoredStep)
-        except _UNREADABLE:
-            return None
-        revisions = [_revision(each.lang, each.word, each) for each in step.revisions]
-        return Step(step.head, revisions) if all(map(_usable, step.revisions)) else None
+    def changes(self, start: Head, goal: Head) -> list[Revision] | None:
+        """What leads from one state to a later one, unless some of it was large, expired or is unreadable."""
+        revisions: list[Revision] = []
+        while start.stamp != goal.stamp:
+            with self._connection.guarded() as client:
+                # Unlike GET, this takes a wrong type for nothing.
+                [encoded] = client.mget(self._step_key(start.stamp))
+            try:
+                step = msgspec.json.decode(encoded or b"", type=_StoredStep)
+            except _UNREADABLE:
+                return None
+            if not start.version < step.head.version <= goal.version or not all(map(_usable, step.revisions)):
+                return None
+            revisions += [_revision(each.lang, each.word, each) for each in step.revisions]
+            start = step.head
+        return revisions
 
     def write(
         self,
@@ -155,36 +164,43 @@ class Cache:
         version: int,
         stamp: str,
         size: int,
-        revisions: Sequence[Revision],
+        revisions: Iterator[Revision],
         *,
         whole: bool,
     ) -> bool:
         """Add `revisions`, or make them the `whole` content. False if Redis is no longer as `seen`."""
         head = Head(FORMAT, version, stamp, size, secrets.token_hex(4))
-        encode = msgspec.json.encode
-        with self._connection.guarded() as client, client.pipeline() as transaction:
-            try:
-                transaction.watch(self._key)
-                if self.summary() != seen:
-                    return False
-                transaction.multi()
-                if whole:
-                    transaction.unlink(self._key)
-                elif seen.head and len(revisions) <= MAX_STEP_ENTRIES:
-                    values = [_KeyedValue(*_fields(r), lang=r.lang, word=r.word) for r in revisions]
-                    step = encode(_StoredStep(head, values))
-                    transaction.set(self._step_key(seen.head.stamp), step, ex=_STEP_SECONDS)
-                for start in range(0, len(revisions), 1000):
-                    fields = {
-                        f"{each.lang}\t{each.word}": encode(_Value(*_fields(each)))
-                        for each in revisions[start : start + 1000]
-                    }
-                    transaction.hset(self._key, mapping=fields)
-                transaction.hset(self._key, _HEAD, encode(head))
-                transaction.execute()
-            except redis.WatchError:
-                return False
-        return True
+        commands = self._commands(seen.head, head, revisions, whole)
+        return self._connection.transact(self._key, lambda: self.summary() == seen, commands)
+
+    def _commands(
+        self, before: Head | None, head: Head, revisions: Iterator[Revision], whole: bool
+    ) -> Iterable[tuple[Any, ...]]:
+        encode, first = msgspec.json.encode, list(islice(revisions, MAX_STEP_ENTRIES + 1))
+        if whole:
+            yield "UNLINK", self._key
+        elif before and len(first) <= MAX_STEP_ENTRIES:
+            step = _StoredStep(head, [_KeyedValue(*_fields(r), lang=r.lang, word=r.word) for r in first])
+            yield "SET", self._step_key(before.stamp), encode(step), "EX", _STEP_SECONDS
+        pairs = ((f"{r.lang}\t{r.word}", encode(_Value(*_fields(r)))) for r in chain(first, revisions))
+        while part := list(islice(pairs, _FIELDS_A_CALL)):
+            yield "HSET", self._key, *chain.from_iterable(part)
+        yield "HSET", self._key, _HEAD, encode(head)
+
+    def _scan(self, summary: Summary) -> Content:
+        content = Content(summary)
+        with self._connection.guarded() as client:
+            for field, encoded in client.hscan_iter(self._key, count=_FIELDS_A_CALL):
+                lang, _, word = field.decode(errors="replace").partition("\t")
+                try:
+                    value = _decode_value(encoded)
+                except _UNREADABLE:
+                    value = None
+                if value and word and _usable(value):
+                    content.add(_revision(lang, word, value))
+                elif field != _HEAD:
+                    content.bad.add((lang, word))
+        return content
 
     def _step_key(self, stamp: str) -> str:
         return self._connection.key("dictionary", "after", stamp)
@@ -209,7 +225,9 @@ def _fields(revision: Revision) -> tuple[Decision | None, str, float, Decision |
 
 
 def _revision(lang: str, word: str, value: _Value) -> Revision:
-    return Revision(lang, word, value.narrow or value.decision, value.author, value.time)
+    return Revision(
+        sys.intern(lang), word, value.narrow or value.decision, sys.intern(value.author), value.time
+    )
 
 
 def _usable(value: _Value) -> bool:

@@ -4,13 +4,16 @@ A narrow decision (a fallback, or one that matches case) has no action, and is J
 replacement. Release 0.1 would apply it to every use of its word; stored so, it finds no entry.
 """
 
-from typing import Any
+import sys
+from typing import Any, cast
 
 import msgspec
 
 from unslang import Decision
+from unslang.dictionary import Action
 
 ACTION = "coalesce(action, json_extract(replacement, '$.action'))"
+WRITTEN = "iif(action IS NULL, json_extract(replacement, '$.written'), NULL)"
 
 
 def to_columns(decision: Decision | None) -> tuple[str | None, str | None]:
@@ -21,7 +24,7 @@ def to_columns(decision: Decision | None) -> tuple[str | None, str | None]:
 
 def from_columns(action: Any, replacement: str | None) -> Decision | None:
     if action:
-        return Decision(action, replacement)
+        return Decision(cast(Action, sys.intern(action)), replacement)
     return msgspec.json.decode(replacement, type=Decision) if replacement else None
 
 

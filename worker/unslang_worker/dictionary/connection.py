@@ -3,7 +3,7 @@
 import re
 import ssl
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -97,6 +97,37 @@ class Connection:
             if _REPLICA.search(str(error)):
                 self._hang_up()  # The address may lead to the new primary by now.
             raise _kind(error)(message) from None
+
+    def transact(self, key: str, may_start: Callable[[], bool], commands: Iterable[tuple[Any, ...]]) -> bool:
+        """Run all of `commands` or none. False unless `may_start`, and if `key` changed after it was asked.
+
+        Each is sent as it comes, where the library's own transaction would hold them all in memory.
+        """
+        with self.guarded() as client:
+            link = client.connection_pool.get_connection()
+
+            def send(*command: Any) -> Any:
+                link.send_command(*command)
+                return link.read_response()
+
+            replies = None
+            try:
+                send("WATCH", key)
+                if may_start():
+                    send("MULTI")
+                    for command in commands:
+                        send(*command)
+                    replies = send("EXEC")
+            except redis.ConnectionError:
+                pass  # Whether it ran is unknown, so the caller must look again.
+            finally:
+                if replies is None:
+                    link.disconnect()  # Which also ends a transaction that is still open.
+                client.connection_pool.release(link)
+            for reply in replies or ():
+                if isinstance(reply, redis.RedisError):
+                    raise reply
+            return replies is not None
 
     def _hang_up(self) -> None:
         self._dialled = time.monotonic()

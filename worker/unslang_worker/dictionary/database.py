@@ -82,8 +82,10 @@ class Database:
                 db.create_function("fold", 1, fold, deterministic=True)
             try:
                 yield db
-            finally:
-                self._idle.append(db)
+            except BaseException:
+                db.close()  # It may have a query half read, which would keep it in the past.
+                raise
+            self._idle.append(db)
         except sqlite3.DatabaseError as error:
             raise StoreError(f"can't use the store {self.path}: {error}") from None
 

@@ -1,11 +1,14 @@
-"""Reads the store's history: its changes, and what each did to which entry."""
+"""The store's history: its changes, and what each did to which entry."""
 
+import time
+from collections.abc import Iterator
 from sqlite3 import Connection
 from typing import Any
 
 from msgspec import Struct
 
 from unslang import Decision
+from unslang.entries import Entry
 from unslang_worker.dictionary.columns import from_columns, has_search, replacement_has_search
 
 _CHANGES = "SELECT version, time, author, note, size FROM changes"
@@ -52,9 +55,19 @@ def made_by(db: Connection, request: str) -> Change | None:
     return change(db, row[0]) if row else None
 
 
-def differences_since(db: Connection, version: int) -> list[Difference]:
-    """Newest first."""
-    return _differences(db, "WHERE version > :version ORDER BY version DESC", version=version)
+def entries_before(db: Connection, first: int, last: int) -> Iterator[Entry]:
+    """For each word that the changes from `first` to `last` touched, what it was before them. By word."""
+    # Beside min(), SQLite takes the other columns from the row that has the minimum.
+    query = """SELECT lang, word, old_action, old_replacement, min(version) FROM history
+        WHERE version BETWEEN ? AND ? GROUP BY word, lang ORDER BY word, lang"""
+    for lang, word, action, to, _ in db.execute(query, (first, last)):
+        yield Entry(lang, word, from_columns(action, to))
+
+
+def add(db: Connection, version: int, stamp: str, author: str, note: str, size: int) -> None:
+    db.execute(
+        "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", (version, stamp, time.time(), author, note, size)
+    )
 
 
 def _change(db: Connection, row: Any, word: str | None, search: str, start: int, limit: int) -> Change:

@@ -8,7 +8,7 @@ from typing import Self
 from msgspec import Struct
 
 from unslang import Dictionary
-from unslang.entries import Revision, updated
+from unslang.entries import updated
 from unslang_worker.dictionary.cache import Cache, Head, Summary
 from unslang_worker.dictionary.connection import Connection, RedisUnavailableError
 from unslang_worker.dictionary.settings import DictionarySettings
@@ -42,7 +42,7 @@ class LiveDictionary:
         self._connection = Connection(settings)
         self._cache = Cache(self._connection)
         self._wait_for_dictionary = settings.wait_for_dictionary
-        self._stamp: str | None = None
+        self._head: Head | None = None
         self._seen: Summary | None = None
         self._bad_entries = 0
         self._flaw: str | None = None
@@ -113,7 +113,7 @@ class LiveDictionary:
     def _refusal(self, summary: Summary) -> str | None:
         if summary.head is None and summary.fields:
             return "the dictionary in Redis is damaged; `unslang dictionary sync` mends it"
-        if summary.head is None and (self._stamp or self._wait_for_dictionary):
+        if summary.head is None and (self._head or self._wait_for_dictionary):
             return "Redis holds no dictionary; `unslang serve` or `unslang dictionary sync` fills it"
         if summary.head and summary.head.version < self.dictionary.version:
             return (
@@ -122,17 +122,10 @@ class LiveDictionary:
         return None
 
     def _follow_steps(self, goal: Head) -> bool:
-        stamp, version = self._stamp, self.dictionary.version
-        revisions: list[Revision] = []
-        while stamp != goal.stamp:
-            step = self._cache.step_after(stamp) if stamp else None
-            if step is None or not version < step.head.version <= goal.version:
-                return False
-            revisions += step.revisions
-            stamp, version = step.head.stamp, step.head.version
-        if stamp == self._stamp:
-            return False  # The same state was written anew, which a repair does.
-        self.dictionary, self._stamp = updated(self.dictionary, revisions, version), stamp
+        # No steps at all mean that the same state was written anew, which a repair does.
+        if not (self._head and (revisions := self._cache.changes(self._head, goal))):
+            return False
+        self.dictionary, self._head = updated(self.dictionary, revisions, goal.version), goal
         return True
 
     def _load(self) -> str | None:
@@ -142,13 +135,14 @@ class LiveDictionary:
         self._bad_entries = len(content.bad) + max(0, content.head.size + 1 - content.summary.fields)
         self._flaw = content.damage()
         # Removals are listed too, so this drops what was removed and keeps what damage hides.
-        loaded = updated(self.dictionary, content.revisions, content.head.version)
-        if not self._flaw and _size(loaded) > sum(bool(revision.decision) for revision in content.revisions):
+        loaded = updated(self.dictionary, content.revisions(), content.head.version)
+        if not self._flaw and _size(loaded) > sum(
+            bool(revision.decision) for revision in content.revisions()
+        ):
             self._flaw = _ANOTHER_STORE
         else:
-            # A new snapshot would empty the normalizer's caches.
             self.dictionary = self.dictionary if loaded == self.dictionary else loaded
-            self._stamp = content.head.stamp
+            self._head = content.head
         self._seen = content.summary
         return self._flaw
 

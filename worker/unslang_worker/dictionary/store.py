@@ -1,57 +1,53 @@
 """The operator's decisions and their history. A method that returns has put its change on disk."""
 
-import json
 import secrets
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from operator import itemgetter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from itertools import chain, islice
+from operator import attrgetter
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
+from typing import IO
 
 from msgspec import Struct
 
-from unslang import ANY_LANGUAGE, Decision, Dictionary
+from unslang import ANY_LANGUAGE, Dictionary
 from unslang.dictionary import entry_language
 from unslang.entries import Entry, Revision, checked, checked_author, describe, updated
+from unslang.entry_files import write_csv
 from unslang.errors import UnslangError
-from unslang_worker.dictionary import history
-from unslang_worker.dictionary.columns import (
-    ACTION,
-    from_columns,
-    replacement_has_search,
-    to_columns,
-)
+from unslang_worker.dictionary import history, revisions
+from unslang_worker.dictionary.columns import ACTION, WRITTEN, replacement_has_search
 from unslang_worker.dictionary.database import Database
 from unslang_worker.dictionary.history import Change, Difference
+from unslang_worker.dictionary.revisions import Replacement, in_parts, undecided
 
 Key = tuple[str, str]
 """A language and a word."""
 
-_Decisions = Mapping[Key, Decision | None]
-
-_REVISIONS = "SELECT lang, word, action, replacement, author, time, version FROM entries"
-_UNDECIDED = Revision("", "", None, "", 0.0)
+_MOST_CONFLICTS = 5_000
 
 
 class State(Struct, frozen=True):
-    """The store at one moment, with the revisions that were asked for. `size` counts removals too."""
+    """The store at one moment. `size` counts removals too."""
 
     version: int
     stamp: str
     size: int
-    revisions: list[Revision]
+    since: Callable[[int], Iterator[Revision]]
+    """Gives the revisions that are newer than a version."""
 
 
 class ConflictError(UnslangError):
     """Someone else got there first. Nothing was changed."""
 
-    def __init__(self, current: list[Revision]) -> None:
-        first = current[0]
+    def __init__(self, current: list[Revision], unlisted: int = 0) -> None:
+        first, others = current[0], len(current) - 1 + unlisted
         who, where = first.author or "someone", " for all languages" * (first.lang == ANY_LANGUAGE)
         what = f"decided {first.word!r}{where}: {describe(first.decision)}"
-        more = f" (and {len(current) - 1} more)" if len(current) > 1 else ""
+        more = f" (and {others} more)" if others else ""
         super().__init__(f"{who} has already {what if first.decision else f'removed {first.word!r}'}{more}")
         self.current = current
 
@@ -61,7 +57,10 @@ class NotFoundError(UnslangError):
 
 
 class Store:
-    """Safe to share between threads, and its file between processes."""
+    """Safe to share between threads, and its file between processes.
+
+    A method that writes returns its change with every difference, or only with the first `shown`.
+    """
 
     def __init__(self, path: str | Path) -> None:
         self._database = Database(path)
@@ -77,8 +76,19 @@ class Store:
         with self._refreshing, self._database.transaction() as db:
             version, known = _head(db)[0], self._snapshot.version
             if version != known:
-                self._snapshot = updated(self._snapshot, _revisions(db, known), version)
+                self._snapshot = updated(self._snapshot, revisions.since(db, known), version)
             return self._snapshot
+
+    def about(self, words: Iterable[str]) -> Dictionary:
+        """Only the decisions on these words, in any language."""
+        with self._database.transaction() as db:
+            return updated(Dictionary(), revisions.of_words(db, words), _head(db)[0])
+
+    def export(self, file: IO[bytes]) -> None:
+        """Write the decisions as CSV."""
+        with self._database.transaction() as db:
+            match_case = db.execute(f"SELECT 1 FROM entries WHERE {WRITTEN} > ''").fetchone() is not None
+            write_csv(revisions.select(db, "ORDER BY lang, word"), file, match_case)
 
     def head(self) -> tuple[int, str]:
         """The version, and its stamp."""
@@ -90,15 +100,18 @@ class Store:
             query = "SELECT 1 FROM changes WHERE version = ? AND stamp = ?"
             return version == 0 or db.execute(query, (version, stamp)).fetchone() is not None
 
-    def state(self, since: int = 0) -> State:
-        with self._database.transaction() as db:
+    @contextmanager
+    def state(self) -> Iterator[State]:
+        """It can be read until the block ends, and holds up no writer."""
+        # A query that was left half read would keep its connection in the past.
+        with self._database.transaction() as db, ExitStack() as queries:
             [size] = db.execute("SELECT count(*) FROM entries").fetchone()
-            return State(*_head(db), size, _revisions(db, since))
+            yield State(*_head(db), size, lambda at: queries.enter_context(closing(revisions.since(db, at))))
 
     def get(self, lang: str, word: str) -> Revision:
         """A word that nobody has decided has version 0."""
         with self._database.transaction() as db:
-            return _get(db, lang, word)
+            return revisions.get(db, lang, word)
 
     def find(
         self, *, lang: str | None, action: str | None, search: str, after: tuple[str, str], limit: int
@@ -111,7 +124,7 @@ class Store:
         page = "AND (word, lang) > (:after_word, :after_lang) ORDER BY word, lang LIMIT :limit"
         with self._database.transaction() as db:
             [total] = db.execute(f"SELECT count(*) FROM entries {where}", values).fetchone()
-            return [_revision(*row) for row in db.execute(f"{_REVISIONS} {where} {page}", values)], total
+            return list(revisions.select(db, f"{where} {page}", values)), total
 
     def in_the_way(self, lang: str, word: str) -> Revision:
         """The entry that one for this word would replace or overrule. Without any, it has version 0."""
@@ -155,34 +168,48 @@ class Store:
         `latest` is the dictionary's. Raises `ConflictError` if one of these words has been decided since,
         and `OptionError` for an entry that could not work.
         """
-        wanted = {(entry.lang, entry.word): entry.decision for entry in map(checked, entries)}
+        wanted = {(entry.lang, entry.word): entry for entry in map(checked, entries)}
 
-        def plan(db: Connection) -> _Decisions:
+        def plan(db: Connection) -> Iterable[Entry]:
             current = [(_in_the_way(db, *key), version) for key, version in (expected or {}).items()]
-            stale = [now for now, seen in current if seen != now.version]
-            if latest is not None:
-                tags = {lang for lang, _ in wanted}
-                stale += [
-                    now
-                    for now in _revisions(db, latest)
-                    if any((tag, now.word) in wanted and _overlap(tag, now.lang) for tag in tags)
-                ]
-            if stale:
-                raise ConflictError(stale)
-            return wanted
+            tags = {lang for lang, _ in wanted}
+            unseen = (
+                now
+                for now in (() if latest is None else revisions.since(db, latest))
+                if any((tag, now.word) in wanted and _overlap(tag, now.lang) for tag in tags)
+            )
+            _refuse_any(chain((now for now, seen in current if seen != now.version), unseen))
+            return sorted(wanted.values(), key=attrgetter("word"))
 
         return self._write(plan, author, note, dry_run, request)
 
-    def undo(self, version: int, author: str, *, dry_run: bool = False, request: str | None = None) -> Change:
+    def take(self, entries: Iterable[Entry], author: str, note: str, *, shown: int) -> Change:
+        """`decide`, for more entries than memory should hold. They must be checked, distinct, and by word."""
+        return self._write(lambda _: entries, author, note, False, None, shown)
+
+    def compare(self, entries: Iterable[Entry]) -> Iterator[Difference]:
+        """What `take` would change."""
+        with self._database.transaction() as db:
+            for part in _replacements(db, entries, "", 0.0):
+                yield from map(_difference, part)
+
+    def undo(
+        self,
+        version: int,
+        author: str,
+        *,
+        dry_run: bool = False,
+        request: str | None = None,
+        shown: int | None = None,
+    ) -> Change:
         """Reverse one change. Raises `ConflictError` if one of its words has changed again."""
 
-        def plan(db: Connection) -> _Decisions:
-            differences = _require(history.change(db, version), version).differences
-            if stale := [now for d in differences if (now := _get(db, d.lang, d.word)).decision != d.after]:
-                raise ConflictError(stale)
-            return {(d.lang, d.word): d.before for d in differences}
+        def plan(db: Connection) -> Iterable[Entry]:
+            _require(history.change(db, version, limit=0), version)
+            _refuse_any(revisions.changed_after(db, version))
+            return history.entries_before(db, version, version)
 
-        return self._write(plan, author, f"undo of {version}", dry_run, request)
+        return self._write(plan, author, f"undo of {version}", dry_run, request, shown)
 
     def roll_back(
         self,
@@ -192,49 +219,61 @@ class Store:
         latest: int | None = None,
         dry_run: bool = False,
         request: str | None = None,
+        shown: int | None = None,
     ) -> Change:
         """Make the entries what they were at `version`, as a new change, so that this too can be undone.
 
         Raises `ConflictError` if entries have changed since `latest`, the newest version the caller saw.
         """
 
-        def plan(db: Connection) -> _Decisions:
+        def plan(db: Connection) -> Iterable[Entry]:
             if version:
                 _require(history.change(db, version, limit=0), version)
-            if latest is not None and (unseen := _revisions(db, latest)):
-                raise ConflictError(unseen)
-            later = history.differences_since(db, version)
-            return {(d.lang, d.word): d.before for d in later}
+            if latest is not None:
+                _refuse_any(revisions.since(db, latest))
+            return history.entries_before(db, version + 1, _head(db)[0])
 
-        return self._write(plan, author, f"rollback to {version}", dry_run, request)
+        return self._write(plan, author, f"rollback to {version}", dry_run, request, shown)
 
     def _write(
         self,
-        plan: Callable[[Connection], _Decisions],
+        plan: Callable[[Connection], Iterable[Entry]],
         author: str,
         note: str,
         dry_run: bool,
         request: str | None,
+        shown: int | None = None,
     ) -> Change:
-        """A `request` that has made a change already gets that change back, so repeating one is safe."""
+        """`plan` gives the entries by word: that is the indexes' order, which spares them seeks.
+
+        A `request` that has made a change already gets that change back, so repeating one is safe.
+        """
         with self._database.transaction(write=not dry_run) as db:
             if request and (earlier := history.made_by(db, request)):
                 return earlier
-            change = _commit(db, plan(db), author, note, dry_run=dry_run)
-            if request and change.size and not dry_run:
-                db.execute("INSERT INTO requests VALUES (?, ?)", (request, change.version))
-            return change
+            wanted, author, now, version = plan(db), checked_author(author), time.time(), _head(db)[0]
+            differences: list[Difference] = []
+            size = 0
+            for part in _replacements(db, wanted, author, now):
+                differences += map(_difference, part if shown is None else part[: shown - len(differences)])
+                size += len(part) if dry_run else revisions.save(db, version + 1, part)
+            if size and not dry_run:
+                version += 1
+                history.add(db, version, secrets.token_hex(8), author, note, size)
+                if request:
+                    db.execute("INSERT INTO requests VALUES (?, ?)", (request, version))
+            return Change(version, now, author, note, size, differences)
 
-    def merge(self, revisions: Sequence[Revision], version: int, stamp: str | None) -> None:
+    def merge(self, others: Iterable[Revision], version: int, stamp: str | None) -> None:
         """Take in another store's state: for each word, the later decision holds.
 
         If we add nothing to that state we take its version and stamp, so two stores come to rest.
         Otherwise the result is newer than both.
         """
         with self._database.transaction(write=True) as db:
-            ours = {(revision.lang, revision.word): revision for revision in _revisions(db, 0)}
+            ours = {(revision.lang, revision.word): revision for revision in revisions.select(db)}
             taken, ahead = [], False
-            for theirs in revisions:
+            for theirs in others:
                 own = ours.pop((theirs.lang, theirs.word), None)
                 if own is None or theirs.time > own.time:
                     taken.append((own.decision if own else None, theirs))
@@ -245,44 +284,33 @@ class Store:
                 version, stamp = max(version, own_version) + 1, secrets.token_hex(8)
             authors = {revision.author for _, revision in taken}
             author = authors.pop() if len(authors) == 1 else "unslang"
-            _record(db, version, stamp, author, "taken from Redis", taken)
+            size = sum(revisions.save(db, version, part) for part in in_parts(taken))
+            history.add(db, version, stamp, author, "taken from Redis", size)
 
 
-def _commit(db: Connection, wanted: _Decisions, author: str, note: str, *, dry_run: bool = False) -> Change:
-    author, now, version = checked_author(author), time.time(), _head(db)[0]
-    current, steps = _get_many(db, wanted), []
-    for key in sorted(wanted, key=itemgetter(1)):  # The indexes' order, which spares them seeks.
-        old = current.get(key, _UNDECIDED)
-        if old.decision != wanted[key]:
+def _replacements(
+    db: Connection, wanted: Iterable[Entry], author: str, now: float
+) -> Iterator[list[Replacement]]:
+    """Those of `wanted` that change something, a part at a time."""
+    for part in in_parts(wanted):
+        current = {(old.lang, old.word): old for old in revisions.of_words(db, (new.word for new in part))}
+        pairs = ((current.get((new.lang, new.word)) or undecided(new.lang, new.word), new) for new in part)
+        yield [
             # A decision is later than the one it replaces, whatever the clocks say: merging relies on it.
-            steps.append((old.decision, Revision(*key, wanted[key], author, max(now, old.time + 0.001))))
-    if steps and not dry_run:
-        version += 1
-        _record(db, version, secrets.token_hex(8), author, note, steps)
-    differences = [Difference(new.lang, new.word, old, new.decision) for old, new in steps]
-    return Change(version, now, author, note, len(steps), differences)
+            (old.decision, Revision(new.lang, new.word, new.decision, author, max(now, old.time + 0.001)))
+            for old, new in pairs
+            if old.decision != new.decision
+        ]
 
 
-def _record(
-    db: Connection,
-    version: int,
-    stamp: str,
-    author: str,
-    note: str,
-    steps: Sequence[tuple[Decision | None, Revision]],
-) -> None:
-    changed = [
-        (version, new.lang, new.word, *to_columns(old), *to_columns(new.decision))
-        for old, new in steps
-        if old != new.decision
-    ]
-    change = (version, stamp, time.time(), author, note, len(changed))
-    db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)", change)
-    db.executemany("INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?)", changed)
-    db.executemany(
-        "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)",
-        ((new.lang, new.word, *to_columns(new.decision), new.author, new.time, version) for _, new in steps),
-    )
+def _difference(replacement: Replacement) -> Difference:
+    old, new = replacement
+    return Difference(new.lang, new.word, old, new.decision)
+
+
+def _refuse_any(stale: Iterator[Revision]) -> None:
+    if first := list(islice(stale, _MOST_CONFLICTS)):
+        raise ConflictError(first, sum(1 for _ in stale))
 
 
 def _head(db: Connection) -> tuple[int, str]:
@@ -297,10 +325,8 @@ def _require(change: Change | None, version: int) -> Change:
 
 
 def _in_the_way(db: Connection, lang: str, word: str) -> Revision:
-    found = [
-        now for now in _get_many(db, [(lang, word)]).values() if now.decision and _covers(now.lang, lang)
-    ]
-    return max(found, key=lambda now: now.lang == lang, default=Revision(lang, word, None, "", 0.0))
+    found = [now for now in revisions.of_words(db, [word]) if now.decision and _covers(now.lang, lang)]
+    return max(found, key=lambda now: now.lang == lang, default=undecided(lang, word))
 
 
 def _covers(tag: str, other: str) -> bool:
@@ -310,24 +336,3 @@ def _covers(tag: str, other: str) -> bool:
 
 def _overlap(tag: str, other: str) -> bool:
     return _covers(tag, other) or _covers(other, tag)
-
-
-def _get(db: Connection, lang: str, word: str) -> Revision:
-    row = db.execute(_REVISIONS + " WHERE word = ? AND lang = ?", (word, lang)).fetchone()
-    return _revision(*row) if row else Revision(lang, word, None, "", 0.0)
-
-
-def _get_many(db: Connection, keys: Iterable[Key]) -> dict[Key, Revision]:
-    """The revisions that `keys`' words have, in any language."""
-    words = json.dumps([word for _, word in keys], ensure_ascii=False)
-    rows = db.execute(_REVISIONS + " WHERE word IN (SELECT value FROM json_each(?))", (words,))
-    return {row[:2]: _revision(*row) for row in rows}
-
-
-def _revisions(db: Connection, since: int) -> list[Revision]:
-    rows = db.execute(_REVISIONS + " WHERE version > ?", (since,)) if since else db.execute(_REVISIONS)
-    return [_revision(*row) for row in rows]
-
-
-def _revision(lang: str, word: str, action: Any, to: str, author: str, at: float, version: int) -> Revision:
-    return Revision(lang, word, from_columns(action, to), author, at, version)

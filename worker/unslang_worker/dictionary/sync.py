@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from unslang.entries import Revision
-from unslang_worker.dictionary.cache import Cache, Summary
+from unslang_worker.dictionary.cache import Cache, Content, Summary
 from unslang_worker.dictionary.connection import RedisUnavailableError
+from unslang_worker.dictionary.revisions import in_parts
 from unslang_worker.dictionary.store import Store
 
 _ATTEMPTS = 50
@@ -22,7 +23,7 @@ def synchronize(
     """Return the version that both then hold. With `verify`, read every entry and mend what is bad.
 
     With `publish_empty`, a store without decisions tells an empty Redis so, and waiting workers start.
-    `before_write` is given the revisions that Redis is about to get, and may be given them again.
+    `before_write` is given the revisions that Redis is about to get, in parts, and may be given them again.
     """
     for _ in range(_ATTEMPTS):
         version = _attempt(store, cache, before_write, verify, publish_empty)
@@ -42,17 +43,21 @@ def _attempt(
         summary, sound = content.summary, not content.damage()
         if not _is_ours(store, summary):
             stamp = summary.head.stamp if summary.head and sound else None
-            store.merge(content.revisions, summary.head.version if summary.head else 0, stamp)
+            store.merge(content.revisions(), summary.head.version if summary.head else 0, stamp)
             sound = sound and store.head()[1] == stamp
         elif verify and summary.head and sound:
-            sound = _agrees(store, summary.head.version, content.revisions)
+            sound = _agrees(store, summary.head.version, content)
     published = summary.head.version if summary.head else 0
     if sound and store.head()[0] == published and (summary.head or not publish_empty):
         return published
     since = published if sound else 0
-    state = store.state(since)
-    before_write(state.revisions)  # First, so that if we die between the two, the next attempt repeats both.
-    written = cache.write(summary, state.version, state.stamp, state.size, state.revisions, whole=not since)
+    with store.state() as state:
+        # First, so that if we die between the two, the next attempt repeats both.
+        for part in in_parts(state.since(since)):
+            before_write(part)
+        written = cache.write(
+            summary, state.version, state.stamp, state.size, state.since(since), whole=not since
+        )
     return state.version if written else None
 
 
@@ -60,7 +65,7 @@ def _is_ours(store: Store, summary: Summary) -> bool:
     return store.has_been(summary.head.version, summary.head.stamp) if summary.head else not summary.fields
 
 
-def _agrees(store: Store, version: int, revisions: Sequence[Revision]) -> bool:
-    held = {(revision.lang, revision.word): revision.decision for revision in revisions}
-    settled = (revision for revision in store.state().revisions if revision.version <= version)
-    return all(held.get((revision.lang, revision.word)) == revision.decision for revision in settled)
+def _agrees(store: Store, version: int, content: Content) -> bool:
+    with store.state() as state:
+        settled = (revision for revision in state.since(0) if revision.version <= version)
+        return all(content.decision(each.lang, each.word) == each.decision for each in settled)

@@ -48,9 +48,6 @@ class Decisions:
     def undo(self, version: int, author: str) -> Change:
         return self.publish(self.store.undo(version, author))
 
-    def roll_back(self, version: int, author: str) -> Change:
-        return self.publish(self.store.roll_back(version, author))
-
     def sync(self, *, verify: bool = False) -> None:
         """Update Redis, if there is one. A failure is left in `problem`."""
         if self.queue is not None:
@@ -110,7 +107,7 @@ class Decisions:
 
 def _mark_queue(store: Store, queue: ReviewQueue, revisions: Sequence[Revision]) -> None:
     try:
-        languages, dictionary = queue.languages(), store.dictionary()
+        languages, dictionary = queue.languages(), store.about(revision.word for revision in revisions)
         words: dict[bool, list[tuple[str, str]]] = {True: [], False: []}
         for revision in revisions:
             for lang in languages:
