@@ -6,7 +6,8 @@ import time
 import pytest
 
 from unslang_worker.cli.main import main
-from unslang_worker.pipeline.records import encode_record, post_record
+from unslang_worker.pipeline.posts import Post
+from unslang_worker.pipeline.records import encode_record, post_records
 
 pytestmark = pytest.mark.servers
 
@@ -19,7 +20,8 @@ def test_a_digest_covers_its_window_of_the_output_topic(line, client, normalizer
     for hours in (5, 3, 1):
         then = int((time.time() - hours * 3600) * 1000)
         for n in range(4):
-            line.produce(encode_record(post_record(f"{hours}.{n}", result)), partition=n % 3, timestamp=then)
+            [record] = post_records([Post(f"{hours}.{n}", result.text)], [result], [None], False, ())
+            line.produce(encode_record(record), partition=n % 3, timestamp=then)
     line.produce(None, key=b"1.0", partition=0)
     line.produce(b"not a record", partition=0)
     line.flush()

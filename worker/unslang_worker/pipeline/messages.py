@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -25,6 +25,7 @@ from unslang_worker.pipeline.posts import (
     UnusableMessage,
 )
 from unslang_worker.pipeline.records import to_json
+from unslang_worker.pipeline.simple_posts import read_simple_posts
 from unslang_worker.printing import quoted_names
 
 _decode_known = msgspec.json.Decoder(KnownFields).decode
@@ -49,6 +50,10 @@ class MessageReader:
         self._id_field = id_field
         self._plain = plain
         self._by_platform = not (text_field or id_field or plain)
+
+    def read_simple(self, messages: Sequence[bytes | None]) -> list[Post] | None:
+        """What `read` gives, several times faster, if each message is one simple post with an id."""
+        return read_simple_posts(messages) if self._by_platform else None
 
     def read(self, message: bytes, most: int | None = None) -> list[Post | Deletion]:
         """Up to `most` of what a message holds, which for a like is nothing. Raises `UnusableMessage`."""

@@ -22,8 +22,8 @@ from unslang_worker.pipeline.platforms import HTML_ESCAPE
 from unslang_worker.pipeline.posts import Deletion, Post, Rejection, Skip, UnusableMessage
 from unslang_worker.pipeline.records import (
     deletion_record,
-    encode_record,
-    post_record,
+    encode_each,
+    post_records,
 )
 from unslang_worker.pipeline.surrogates import replace_surrogates
 from unslang_worker.pipeline.text_settings import TextSettings
@@ -127,9 +127,7 @@ class Pipeline:
             if encode:
                 batch.records += [None if each is None else encode(each) for each in self.fields(part)]
             else:
-                batch.records += [
-                    None if each is None else encode_record(each) for each in self.records(part)
-                ]
+                batch.records += encode_each(self.records(part))
             batch.results += part.results
         batch.record_origins = batch.origins
         if self._enricher and not encode:
@@ -142,6 +140,8 @@ class Pipeline:
         self, messages: Sequence[bytes | None], place: Callable[[int], str], most: int | None = None
     ) -> Batch:
         """The first step: all of a batch but its results and records. It may stop at `most` items."""
+        if simple := self._reader.read_simple(messages[:most]):
+            return Batch(list(simple), list(range(len(simple))), posts=simple)
         batch = Batch(tombstones=messages.count(None))
         items, origins, read = batch.items, batch.origins, self._reader.read
         for index, message in enumerate(messages):
@@ -199,14 +199,12 @@ class Pipeline:
     def fields(self, part: Part) -> Sequence[Struct | None]:
         """For each item its record, whole or with the chosen fields alone."""
         keep, files = self.settings.writes_post, self._files.files
+        made: Sequence[Struct]
         if self._choice:
             made = self._choice.records(part.posts, part.results)
         else:
             natives = native_forms(part.results) if self.settings.native_script else repeat(None)
-            made = [
-                post_record(post.id, result, post.source if keep else None, native, files)
-                for post, result, native in zip(part.posts, part.results, natives, strict=False)
-            ]
+            made = post_records(part.posts, part.results, natives, keep, files)
         if len(made) == len(part.items):
             return made
         posts = iter(made)

@@ -1,14 +1,15 @@
 """The record that leaves the pipeline, as JSON. record.schema.json describes it for other programs."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
 
 from unslang import Edit, Entity, Result
-from unslang_worker.pipeline.posts import Deletion
+from unslang_worker.pipeline.posts import Deletion, Post
 
 SCHEMA_VERSION = 1
 
@@ -49,27 +50,35 @@ class DeletionRecord(Struct, gc=False, omit_defaults=True):
     post: Raw | None = None
 
 
-def post_record(
-    id: str, result: Result, post: Raw | None = None, native: str | None = None, files: tuple[str, ...] = ()
-) -> Record:
-    """`post` is the input message, which must be valid JSON. `files` are the dictionary's."""
-    return Record(
-        SCHEMA_VERSION,
-        id,
-        result.text,
-        result.normalized,
-        result.lang,
-        result.edits,
-        result.entities,
-        result.unknown,
-        result.words,
-        result.oov,
-        result.pack,
-        result.dictionary,
-        files or None,
-        native,
-        post,
-    )
+def post_records(
+    posts: Iterable[Post],
+    results: Iterable[Result],
+    natives: Iterable[str | None],
+    keep_post: bool,
+    files: tuple[str, ...],
+) -> list[Record]:
+    """`files` are the dictionary's."""
+    named = files or None
+    return [
+        Record(
+            SCHEMA_VERSION,
+            post.id,
+            result.text,
+            result.normalized,
+            result.lang,
+            result.edits,
+            result.entities,
+            result.unknown,
+            result.words,
+            result.oov,
+            result.pack,
+            result.dictionary,
+            named,
+            native,
+            post.source if keep_post else None,
+        )
+        for post, result, native in zip(posts, results, natives, strict=False)
+    ]
 
 
 def deletion_record(deletion: Deletion, post: Raw | None = None) -> DeletionRecord:
@@ -92,6 +101,14 @@ def encode_lines(records: Sequence[Struct | Raw]) -> bytes:
         return _encoder.encode_lines(records)
     except UnicodeEncodeError:
         return b"\n".join([*map(encode_record, records), b""])
+
+
+def encode_each(records: Sequence[Struct | Raw | None]) -> Sequence[bytes | None]:
+    """None stays None."""
+    if all(records):
+        with suppress(UnicodeEncodeError):
+            return list(map(_encode, records))
+    return [None if each is None else encode_record(each) for each in records]
 
 
 def to_json(value: Any) -> bytes:

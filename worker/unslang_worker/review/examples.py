@@ -12,6 +12,8 @@ MAX_WORDS_A_POST = 200
 """A post with more unknown words than this is junk, and must not flush the queue."""
 
 _RETWEET = re.compile(r"(?:RT @[\w.@-]+:?\s+)+")
+_AS_FOLDED = str.maketrans("\N{RIGHT SINGLE QUOTATION MARK}\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "'i")
+"""The second is the only letter that `lower` would make longer."""
 
 Sighting = tuple[str, list[tuple[str, bool, str]]]
 """A post's fingerprint; and for each unknown word its queue key, whether it had a capital, and an example."""
@@ -43,11 +45,17 @@ def digest(text: str) -> str:
 
 def occurrences(word: str, text: str) -> list[tuple[int, int]]:
     """Where the folded `word` stands in `text` as a word of its own, and so not in a hashtag."""
-    pattern = re.escape(word).replace("'", "['\N{RIGHT SINGLE QUOTATION MARK}]")
-    return [
-        match.span()
-        for match in re.finditer(rf"(?<![^\W_])(?<![#@]){pattern}(?![^\W_])", text, re.IGNORECASE)
-    ]
+    # A pattern for each word would take longer to compile than the post took to normalize.
+    folded, spans = text.translate(_AS_FOLDED).lower(), []
+    start = folded.find(word) if word else -1
+    while start >= 0:
+        end = start + len(word)
+        before = text[start - 1 : start]
+        is_alone = not (before.isalnum() or before in ("#", "@") or text[end : end + 1].isalnum())
+        if is_alone:
+            spans.append((start, end))
+        start = folded.find(word, end if is_alone else start + 1)
+    return spans
 
 
 def _capitalized(word: str, text: str) -> bool:
