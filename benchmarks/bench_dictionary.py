@@ -1,65 +1,94 @@
-"""Import and reload of 100,000 generated entries, and what the dictionary and the queue cost a stream."""
+"""What generated dictionaries cost: commands on 500,000 entries, and a worker that has 100,000.
 
-import subprocess
+For some parts only: python -m benchmarks.bench_dictionary [commands] [changes] [feeder]
+"""
+
+import gc
+import sys
 import time
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from statistics import median
 
 from benchmarks.corpora import scratch, tweets
-from benchmarks.measuring import UNSLANG, print_table, usage
-from benchmarks.serving import dictionary_file, empty_redis, flags
+from benchmarks.measuring import print_table, usage
+from benchmarks.serving import (
+    SIZE,
+    change_entry,
+    dictionary_command,
+    dictionary_file,
+    empty_redis,
+    import_dictionary,
+    invented_words,
+)
 from unslang import Normalizer
+from unslang.entry_files import MAX_IMPORTED_LINES
 from unslang_worker.dictionary.live import LiveDictionary
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.pipeline.pipeline import Pipeline
+from unslang_worker.pipeline.records import to_json
+from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.review.feeder import QueueFeeder
 
 BATCH = 500
+WARM_UP_BATCHES = 40
+CHANGES = 20
 
 
 def batches() -> list[list[str]]:
     return [tweets()[start : start + BATCH] for start in range(0, len(tweets()), BATCH)]
 
 
-def longest_batch(live: LiveDictionary, command: Sequence[str] | None) -> float:
-    """Normalize as a worker does, until what `command` changes has been applied; then 20 batches more."""
-    normalizer, work = Normalizer(dictionary=live.dictionary), batches()
-    for batch in work[-10:]:  # Loading the packs would otherwise make the first batch the longest.
-        normalizer.normalize_many(batch)
-    first, ends, to_go = normalizer.dictionary, [time.perf_counter()], 20
-    process = command and subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    while to_go:
-        if live.dictionary is not normalizer.dictionary:
-            normalizer = normalizer.with_dictionary(live.dictionary)
-        normalizer.normalize_many(work[len(ends) % len(work)])
-        ends.append(time.perf_counter())
-        to_go -= not process or normalizer.dictionary is not first
-        if process and process.poll():
-            raise RuntimeError("the change failed")
-    if process:
-        process.wait()
-    return max(later - earlier for earlier, later in pairwise(ends))
+def command_rows(settings: DictionarySettings) -> Iterator[list[str]]:
+    file = scratch() / "entries.csv"
+    file.write_bytes(dictionary_file(count=MAX_IMPORTED_LINES))
+    for name, *arguments in [("import", str(file)), ("export",), ("undo",), ("rollback", "1")]:
+        used = usage(dictionary_command(settings, name, *arguments), rounds=1)
+        work = f"`dictionary {name}` of {MAX_IMPORTED_LINES:,} entries, start-up included"
+        yield [work, f"{used.cpu:.1f} CPU-s, {used.megabytes:.0f} MB"]
 
 
-def dictionary_rows(settings: DictionarySettings) -> Iterator[list[str]]:
-    def command(*arguments: str) -> list[str]:
-        return [*UNSLANG, "dictionary", *arguments, *flags(settings)]
+def batch_cpu(pipeline: Pipeline, batch: Sequence[bytes], live: LiveDictionary | None = None) -> float:
+    start = time.thread_time()
+    if live:
+        pipeline.use(live.dictionary)
+    pipeline.process(batch, str)
+    return time.thread_time() - start
 
-    files = [scratch() / f"entries-{seed}.csv" for seed in (0, 1)]
-    files[0].write_bytes(dictionary_file())
-    files[1].write_bytes(dictionary_file().replace(b",word", b",other"))
-    for name, arguments in {"import": [str(files[0])], "export": [], "set": ["zorp", "sleep"]}.items():
-        used = usage(command(name, *arguments), rounds=1)
-        yield [f"`dictionary {name}`, start-up included", f"{used.cpu:.2f} CPU-s, {used.megabytes:.0f} MB"]
+
+def fetching_cpu(settings: DictionarySettings, live: LiveDictionary, word: str) -> float:
+    """Change an entry, and give what the worker's own thread spent until it had the change."""
+    before, start = live.dictionary, time.process_time() - time.thread_time()
+    change_entry(settings, word, "another")
+    while live.dictionary is before:
+        time.sleep(0.01)
+    return time.process_time() - time.thread_time() - start
+
+
+def change_rows(settings: DictionarySettings) -> Iterator[list[str]]:
+    """Two pipelines take the same batches in turns, and only one of them follows the changes."""
+    import_dictionary(settings)
+    work = [[to_json({"id": "1", "text": text}) for text in batch] for batch in batches()]
     start = time.process_time()
     with LiveDictionary(settings) as live:
         live.require()
-        yield ["A worker's first load", f"{time.process_time() - start:.2f} CPU-s"]
-        for name, change in {
-            "with no change": None,
-            "while one entry changes": command("set", "zorp", "eat"),
-            "while every entry changes": command("import", str(files[1])),
-        }.items():
-            yield [f"Longest batch of {BATCH} posts {name}", f"{1000 * longest_batch(live, change):.0f} ms"]
+        yield [f"A worker's first load of {SIZE:,} entries", f"{time.process_time() - start:.2f} CPU-s"]
+        steady, following = Pipeline(TextSettings()), Pipeline(TextSettings())
+        for batch in work[:WARM_UP_BATCHES]:
+            batch_cpu(steady, batch, live)
+            batch_cpu(following, batch, live)
+        gc.freeze()  # As a worker does.
+        later = iter(work[WARM_UP_BATCHES:])
+        times: dict[str, list[tuple[float, float]]] = {"in which one entry changes": [], "after that": []}
+        for number, word in enumerate(invented_words(0, CHANGES)):
+            fetching = fetching_cpu(settings, live, word)
+            for pairs, extra in zip(times.values(), (fetching, 0), strict=True):
+                batch = next(later)
+                turns = [(steady, None), (following, live)][:: 1 if number % 2 else -1]
+                cpu = {pipeline: batch_cpu(pipeline, batch, source) for pipeline, source in turns}
+                pairs.append((cpu[following] + extra, cpu[steady]))
+    for name, pairs in times.items():
+        ratio, usual = median(ours / usual for ours, usual in pairs), median(usual for _, usual in pairs)
+        yield [f"The batch of {BATCH} posts {name}", f"{ratio:.2f} times its usual {1000 * usual:.0f} CPU-ms"]
 
 
 def feeder_rows(settings: DictionarySettings) -> Iterator[list[str]]:
@@ -79,8 +108,18 @@ def feeder_rows(settings: DictionarySettings) -> Iterator[list[str]]:
         yield [f"Feeding the queue, {name}", f"{1e6 * cpu / len(tweets()):.2f} µs a post, {share}"]
 
 
-def main() -> None:
-    with empty_redis() as settings:
-        print_table(
-            ["Work", "Cost"], (row for rows in (dictionary_rows, feeder_rows) for row in rows(settings))
-        )
+PARTS = {"commands": command_rows, "changes": change_rows, "feeder": feeder_rows}
+
+
+def rows(parts: Sequence[str]) -> Iterator[list[str]]:
+    for part in parts:
+        with empty_redis() as settings:
+            yield from PARTS[part](settings)
+
+
+def main(parts: Sequence[str] = tuple(PARTS)) -> None:
+    print_table(["Work", "Cost"], rows(parts))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or tuple(PARTS))

@@ -13,7 +13,11 @@ from uuid import uuid4
 from benchmarks.corpora import scratch
 from benchmarks.measuring import UNSLANG
 from scripts.servers import Redis
+from unslang import ANY_LANGUAGE
+from unslang.entries import new_entry
+from unslang.entry_files import parse_entries
 from unslang_worker.dictionary.settings import DictionarySettings
+from unslang_worker.review.decisions import open_decisions
 
 SIZE = 100_000
 
@@ -23,9 +27,9 @@ def invented_words(seed: int, count: int = SIZE) -> list[str]:
     return ["".join(choose.choices(string.ascii_lowercase, k=9)) for _ in range(count)]
 
 
-def dictionary_file(seed: int = 0) -> bytes:
-    """`SIZE` generated entries, one in 20 of them a phrase."""
-    words = invented_words(seed)
+def dictionary_file(seed: int = 0, count: int = SIZE) -> bytes:
+    """Generated entries, one in 20 of them a phrase."""
+    words = invented_words(seed, count)
     return "".join(f"{word}{' x' * (n % 20 == 0)},word {n}\n" for n, word in enumerate(words)).encode()
 
 
@@ -37,6 +41,21 @@ def empty_redis() -> Iterator[DictionarySettings]:
 
 def flags(settings: DictionarySettings) -> list[str]:
     return ["--store", settings.store, "--redis-url", str(settings.redis_url)]
+
+
+def dictionary_command(settings: DictionarySettings, *arguments: str) -> list[str]:
+    return [*UNSLANG, "dictionary", *arguments, *flags(settings)]
+
+
+def import_dictionary(settings: DictionarySettings) -> None:
+    """`SIZE` entries that hold in every language."""
+    with open_decisions(settings) as decisions:
+        decisions.decide(parse_entries(dictionary_file(), "generated.csv"), "benchmark")
+
+
+def change_entry(settings: DictionarySettings, word: str, to: str) -> None:
+    with open_decisions(settings) as decisions:
+        decisions.decide([new_entry(ANY_LANGUAGE, word, "replace", to)], "benchmark")
 
 
 class Server:

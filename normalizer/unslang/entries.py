@@ -7,6 +7,7 @@ from typing import get_args
 
 from msgspec import Struct
 
+from unslang.amended import amend
 from unslang.dictionary import ANY_LANGUAGE, Action, Decision, Dictionary, as_written, fold
 from unslang.errors import OptionError
 from unslang.tags import parse_tag
@@ -86,17 +87,16 @@ def updated(dictionary: Dictionary, entries: Iterable[Entry], version: int) -> D
 
     A decision that stays as it was stays the same object, and so does a language in which none changes.
     """
-    languages, copied = dict(dictionary.entries), {}
+    changed: dict[str, dict[str, Decision | None]] = {lang: {} for lang in dictionary.entries}
     for entry in entries:
-        lang, word, decision = entry.lang, entry.word, entry.decision
-        if languages.setdefault(lang, {}).get(word) == decision:
-            continue
-        if lang not in copied:
-            languages[lang] = copied[lang] = {**languages[lang]}
-        if decision:
-            copied[lang][word] = decision if decision.to or decision.written else _bare(decision.action)
+        changes, decision = changed.setdefault(entry.lang, {}), entry.decision
+        if dictionary.entries.get(entry.lang, {}).get(entry.word) == decision:
+            changes.pop(entry.word, None)
+        elif decision and not (decision.to or decision.written):
+            changes[entry.word] = _bare(decision.action)
         else:
-            del copied[lang][word]
+            changes[entry.word] = decision
+    languages = {lang: amend(dictionary.entries.get(lang, {}), changes) for lang, changes in changed.items()}
     return Dictionary(languages, version, dictionary.files)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_type_hints
 
+from unslang.amended import amend
 from unslang.dictionary import ANY_LANGUAGE, Dictionary
 from unslang.entries import Entry, decision_for
 from unslang.entry_files import log_warnings, read_dictionary
@@ -155,8 +156,9 @@ def combine(files: Dictionary, live: Dictionary, packs: tuple[str, ...]) -> Dict
     everywhere = live.entries.get(ANY_LANGUAGE, {})
     entries = dict(live.entries)
     for lang, decisions in files.entries.items():
-        kept = {word: decision for word, decision in decisions.items() if word not in everywhere}
-        entries[lang] = {**kept, **live.entries.get(lang, {})}
+        own = live.entries.get(lang, {})
+        kept = {word: each for word, each in decisions.items() if word not in everywhere and word not in own}
+        entries[lang] = amend(own, kept)
     return Dictionary(entries, live.version, files.files)
 
 
