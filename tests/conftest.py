@@ -5,10 +5,16 @@ import pytest
 from hypothesis import settings
 
 from tests.local_spark import local_spark
+from tests.scheduling import schedule
 from unslang import Normalizer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` looks at the marks.
+def pytest_collection_modifyitems(items):
+    schedule(items)
 
 
 @pytest.fixture(scope="session")
