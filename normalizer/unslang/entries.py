@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from typing import get_args
 
 from msgspec import Struct
@@ -85,25 +84,17 @@ def _check_text(name: str, text: str, limit: int) -> None:
 def updated(dictionary: Dictionary, entries: Iterable[Entry], version: int) -> Dictionary:
     """A new snapshot, in which a later entry overrules an earlier one.
 
-    A decision that stays as it was stays the same object, and so does a language in which none changes.
+    It shares what stays as it was: a language in which nothing changes is the same object.
     """
     changed: dict[str, dict[str, Decision | None]] = {lang: {} for lang in dictionary.entries}
     for entry in entries:
         changes, decision = changed.setdefault(entry.lang, {}), entry.decision
         if dictionary.entries.get(entry.lang, {}).get(entry.word) == decision:
             changes.pop(entry.word, None)
-        elif decision and not (decision.to or decision.written):
-            changes[entry.word] = _bare(decision.action)
         else:
             changes[entry.word] = decision
     languages = {lang: amend(dictionary.entries.get(lang, {}), changes) for lang, changes in changed.items()}
     return Dictionary(languages, version, dictionary.files)
-
-
-@cache
-def _bare(action: Action) -> Decision:
-    """One object serves a whole list of terms."""
-    return Decision(action)
 
 
 def decision_for(dictionary: Dictionary, lang: str, word: str) -> Decision | None:

@@ -141,7 +141,8 @@ class LiveDictionary:
         ):
             self._flaw = _ANOTHER_STORE
         else:
-            self.dictionary = self.dictionary if loaded == self.dictionary else loaded
+            same = loaded.version == self.dictionary.version and loaded == self.dictionary
+            self.dictionary = self.dictionary if same else loaded
             self._head = content.head
         self._seen = content.summary
         return self._flaw
