@@ -69,6 +69,22 @@ def test_a_shipped_pack_is_extended_by_sentences_words_and_decisions(tmp_path):
     assert result.normalized == "thx, please put the bagel and the flurgle in my zeppelin"
 
 
+def test_fallbacks_and_entries_that_match_case_are_not_learned(tmp_path, capsys):
+    (tmp_path / "words.tsv").write_text("stp\ts'il te plaît\n")
+    (tmp_path / "decisions.csv").write_text(
+        "lang,word,action,to,match_case\nfr,bcp,replace,beaucoup,\nfr,mrc,fallback,merci,\n"
+        "fr,kdo,replace,cadeau,yes\n"
+    )
+    files = {"--word-pairs": "words.tsv", "--decisions": "decisions.csv", "--out": "fr"}
+    assert (
+        main(["train", "--lang", "fr", *(f"{flag}={tmp_path / name}" for flag, name in files.items())]) == 0
+    )
+    assert "fallbacks and entries that match case are not learned (2)" in capsys.readouterr().err
+    normalizer = Normalizer(Options(packs=(tmp_path / "fr",)))
+    assert set(normalizer.short_forms("fr")) == {"stp", "bcp"}
+    assert normalizer.normalize("mrc bcp pour le kdo", "fr").normalized == "mrc beaucoup pour le kdo"
+
+
 def test_word_pairs_alone_make_a_pack(tmp_path):
     (tmp_path / "words.tsv").write_text("bcp\tbeaucoup\nstp\ts'il te plaît\n")
     assert (

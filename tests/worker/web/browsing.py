@@ -47,10 +47,15 @@ def press_button(page, name, place=0):
 def wait_until(page, condition):
     """Unlike `eventually`, this lets Playwright run the handlers of its routes meanwhile."""
     for _ in range(600):
-        if condition():
-            return
+        if value := condition():
+            return value
         page.wait_for_timeout(50)
     raise AssertionError("the condition never held")
+
+
+def pass_time(page, seconds):
+    """The page's timers run as if that long had passed. Its clock also keeps going by itself."""
+    page.clock.run_for(1000 * seconds)
 
 
 def slow_down(page, milliseconds):
@@ -83,7 +88,7 @@ def answers_lost(page, pattern):
 def held(page, pattern):
     """Requests hang until the block ends."""
     with _routed(page, pattern, lambda _: None) as waiting:
-        yield
+        yield waiting
     for route in waiting:
         route.continue_()
 

@@ -28,6 +28,7 @@ def page(browser):
     """A tab that fails its test on a script error, or on anything that the content policy had to block."""
     faults = []
     with browser.new_context() as context:
+        context.clock.install()
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))

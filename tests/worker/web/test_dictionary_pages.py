@@ -1,5 +1,6 @@
 """The dictionary, its dialogs and the history, in real Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.worker.dictionary.support import decide, replace
@@ -78,9 +79,13 @@ def test_a_dialog_overwrites_nothing_that_its_preview_did_not_show(page, http, s
     wait_until(page, lambda: version(http) == 2)
 
 
-def test_a_double_click_removes_one_entry_and_undoes_one_change(page, http, settings):
+@pytest.fixture
+def three_entries(settings):
     for word in MANY[:3]:
         decide(settings, replace(word, "x"))
+
+
+def test_a_double_click_removes_one_entry(page, http, three_entries):
     open_page(page, http, "/dictionary?origin=own")
     press_button(page, "Remove")
     expect(rows(page)).to_have_count(2)
@@ -88,19 +93,35 @@ def test_a_double_click_removes_one_entry_and_undoes_one_change(page, http, sett
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
     page.keyboard.press("Enter")
-    page.get_by_role("button", name="Undo").dblclick(delay=200)
+    press_button(page, "Undo")
+    expect(page.locator("#toast")).to_have_text(f"Undone: the removal of {MANY[0]}.")
+    assert (list(own_entries(http)), version(http)) == (MANY[:3], 5)
+
+
+def test_a_double_click_on_a_messages_undo_shows_no_error(page, http, three_entries):
+    open_page(page, http, "/dictionary?origin=own")
+    press_button(page, "Remove")
+    expect(rows(page)).to_have_count(2)
+    slow_down(page, 300)
+    page.get_by_role("button", name="Undo").dblclick(delay=60)
     expect(rows(page)).to_have_count(3)
     expect(page.locator("#errors")).to_be_empty()
+    assert version(http) == 5
+
+
+def test_a_double_click_in_the_history_undoes_one_change(page, http, three_entries):
     open_page(page, http, "/history")
-    page.get_by_role("button", name="Undo").first.dblclick(delay=200)
-    expect(page.locator("#toast")).to_contain_text(f"Undone: version 5 ({MANY[0]})")
-    expect(page.locator(".changes > li")).to_have_count(6)
+    press_button(page, "Undo")
+    expect(page.locator(".changes > li")).to_have_count(4)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    expect(page.locator("#toast")).to_contain_text(f"Undone: version 3 ({MANY[2]})")
     with held(page, WRITES):
         for _ in range(2):
             page.locator(".changes").get_by_role("button", name="Undo").first.click(force=True)
-    expect(page.locator(".changes > li")).to_have_count(7)
+    expect(page.locator(".changes > li")).to_have_count(5)
     expect(page.locator("#errors")).to_be_empty()
-    assert version(http) == 7
+    assert version(http) == 5
 
 
 def test_editing_a_late_row_keeps_the_list_and_the_focus(page, http, settings):
@@ -123,7 +144,7 @@ def test_an_import_shows_all_that_it_would_do_and_overwrites_nothing_newer(page,
     open_page(page, http, "/dictionary")
     press_button(page, "Import…")
     page.get_by_label("Or paste the lines").fill("".join(f"{word},new\n" for word in MANY))
-    expect(page.locator("dialog")).to_contain_text("300 entries would be added or changed. 1 of them")
+    expect(page.locator("dialog")).to_contain_text("300 entries would change. 1 of them")
     expect(page.locator("dialog li").first).to_contain_text(f"{MANY[-1]} all → new (was old)")
     press_button(page, "and 200 more")
     expect(page.locator("dialog .word")).to_have_text([MANY[-1], *MANY[:-1]])
@@ -141,7 +162,7 @@ def test_an_import_shows_all_that_it_would_do_and_overwrites_nothing_newer(page,
     assert version(http) == 3
 
 
-def test_a_corrected_file_can_be_picked_again_and_a_list_of_terms_gets_a_hint(page, http, tmp_path):
+def test_a_list_of_terms_gets_a_hint_and_the_corrected_file_can_be_picked_again(page, http, tmp_path):
     file = tmp_path / "words.csv"
     file.write_text("\n".join(MANY))
     open_page(page, http, "/dictionary")
@@ -159,21 +180,39 @@ def test_a_corrected_file_can_be_picked_again_and_a_list_of_terms_gets_a_hint(pa
     assert "zorp,replace,sleep" in download.value.path().read_text()
 
 
-def test_the_history_opens_a_large_change_and_asks_with_a_count_before_reversing_it(page, http, settings):
+@pytest.fixture
+def history_with_an_import(page, http, settings):
     decide(settings, replace("first", "one"))
     http.post("/v1/import?name=words.csv", content="".join(f"{word},x\n" for word in MANY))
     open_page(page, http, "/history")
+
+
+def test_the_history_opens_a_large_change_and_asks_before_undoing_it(page, http, history_with_an_import):
     press_button(page, "and 295 more")
     expect(page.locator(".changes .word")).to_have_text([*MANY, "first"])
     press_button(page, "Undo")
     expect(page.locator("dialog")).to_contain_text("300 entries would change")
     page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Undo").first).to_be_focused()
+    assert version(http) == 2
+
+
+def test_a_rollback_asks_with_a_count(page, http, history_with_an_import):
     press_button(page, "Roll back to here")
     expect(page.locator("dialog")).to_contain_text("300 entries would change")
     assert version(http) == 2
-    press_button(page, "Roll back")
+    page.keyboard.press("Enter")
     expect(page.locator("#toast")).to_contain_text("Rolled 300 entries back")
     assert own_entries(http) == {"first": "one"}
+
+
+def test_the_history_shows_more_until_its_first_change(page, http):
+    for word in MANY[:51]:
+        http.put(f"/v1/dictionary/en/{word}", json={"action": "word"})
+    open_page(page, http, "/history")
+    press_button(page, "Show more")
+    expect(page.locator(".changes .word")).to_have_text(MANY[50::-1])
+    expect(page.get_by_role("button", name="Show more")).to_have_count(0)
 
 
 def test_search_finds_accented_capitals_and_parts_of_phrases_replacements_and_authors(page, http, settings):
@@ -181,7 +220,8 @@ def test_search_finds_accented_capitals_and_parts_of_phrases_replacements_and_au
     decide(settings, *(replace(word, "x") for word in MANY[:9]), replace("zz fr fr", "for real"))
     open_page(page, http, "/dictionary?search=Émile")
     expect(rows(page).first).to_contain_text("emz")
-    for search, found in (("émi", "emz"), ("öST", "emz"), ("fr f", "zz fr fr"), ("REAL", "zz fr fr")):
-        open_page(page, http, f"/history?search={search}")
-        expect(page.locator(".changes > li")).to_have_count(1)
+    open_page(page, http, "/history")
+    for search, found in (("émi", "emz"), ("fr f", "zz fr fr"), ("öST", "emz"), ("REAL", "zz fr fr")):
+        page.get_by_role("searchbox").fill(search)
         expect(page.locator(".changes .word").first).to_have_text(found)
+        expect(page.locator(".changes > li")).to_have_count(1)

@@ -28,7 +28,7 @@ def test_a_port_in_use_is_named(http):
 
 def test_the_token_guards_the_api_and_the_page_but_not_the_probes(settings, normalizer):
     with served_here(settings, normalizer, token=TOKEN) as http:
-        for path in ("/", "/queue", "/static/main.js", "/openapi.json", "/v1/export"):
+        for path in ("/", "/queue", "/static/queue.js", "/openapi.json", "/v1/export"):
             assert http.get(path).status_code == 401
             assert http.get(path, headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
         for wrong in (f"Bearer {TOKEN}x", "Bearer", "Basic !", b"Basic \xff", TOKEN):

@@ -3,7 +3,15 @@
 from playwright.sync_api import expect
 
 from scripts.servers import Certificate
-from tests.worker.web.browsing import enqueue, open_page, own_entries, tls_proxy, unreachable, words
+from tests.worker.web.browsing import (
+    enqueue,
+    open_page,
+    own_entries,
+    pass_time,
+    tls_proxy,
+    unreachable,
+    words,
+)
 from tests.worker.web.support import served_here
 
 TOKEN = "a-token-for-these-tests"
@@ -53,6 +61,7 @@ def test_the_page_works_without_browser_storage_and_after_a_first_request_fails(
     with unreachable(page):
         open_page(page, http, "/queue")
         expect(page.locator("#problem")).to_contain_text("does not answer")
+    pass_time(page, 3)
     expect(words(page)).to_have_text(["zorp"])
     page.get_by_placeholder("Your name").fill("ana")
     page.keyboard.type("\nw")

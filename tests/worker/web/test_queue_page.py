@@ -13,6 +13,7 @@ from tests.worker.web.browsing import (
     held,
     open_page,
     own_entries,
+    pass_time,
     press_button,
     slow_down,
     unreachable,
@@ -145,6 +146,18 @@ def test_no_key_decides_while_an_undo_is_on_its_way(page, http, queue_of):
     assert (own_entries(http), version(http)) == ({}, 2)
 
 
+def test_an_undone_word_returns_to_its_place_even_if_the_list_has_it_first(page, queue_of):
+    queue_of("aorp", "borp")
+    page.keyboard.press("w")
+    expect(page.locator("#toast")).to_contain_text("Saved")
+    with held(page, "/undo") as undos:
+        page.keyboard.press("u")
+        wait_until(page, lambda: undos)[0].fetch()
+        wait_until(page, lambda: pass_time(page, 2) or words(page).count() == 2)
+    expect(words(page)).to_have_text(["aorp", "borp"])
+    expect(current(page)).to_have_text("aorp")
+
+
 def test_after_a_wheel_scroll_a_key_first_shows_its_word(page, http, queue_of):
     queue_of(*MANY[:25])
     page.mouse.move(600, 300)
@@ -158,7 +171,14 @@ def test_after_a_wheel_scroll_a_key_first_shows_its_word(page, http, queue_of):
     assert own_entries(http) == {shown: "name"}
 
 
-def test_a_key_goes_to_the_focused_word_and_never_past_a_selection(page, http, queue_of):
+def test_a_key_goes_to_the_focused_word(page, http, queue_of):
+    queue_of("zorp", "beutifull")
+    page.locator(".row").last.get_by_role("button").first.focus()
+    page.keyboard.press("n")
+    assert wait_until(page, lambda: own_entries(http)) == {"beutifull": "name"}
+
+
+def test_a_key_never_goes_past_a_selection(page, http, queue_of):
     queue_of("zorp", "beutifull", "tomorow")
     for _ in range(20):
         if current(page).text_content() == "zorp":
@@ -166,9 +186,8 @@ def test_a_key_goes_to_the_focused_word_and_never_past_a_selection(page, http, q
     expect(current(page)).to_have_text("beutifull")
     page.keyboard.type("x1")
     expect(page.locator("#toast")).to_contain_text("for one word")
-    page.keyboard.press("n")
-    wait_until(page, lambda: own_entries(http))
-    assert own_entries(http) == {"beutifull": "name"}
+    page.locator("footer").get_by_role("button", name="Name").click()
+    assert wait_until(page, lambda: own_entries(http)) == {"beutifull": "name"}
 
 
 def test_a_word_that_could_not_be_saved_comes_back_under_the_keys(page, http, queue_of):
@@ -217,20 +236,28 @@ def test_a_save_that_hangs_says_so_and_is_sent_again(page, http, queue_of):
     hanging = []
     page.route("**/v1/decisions?", lambda route: hanging.append(route), times=1)
     page.keyboard.press("w")
+    wait_until(page, lambda: hanging)
+    pass_time(page, 2)
     expect(page.locator("#toast")).to_have_text("Saving aorp…")
+    pass_time(page, 6)
     expect(page.locator("#toast")).to_contain_text("Saved: aorp")
     assert (len(hanging), version(http)) == (1, 1)
 
 
-def test_no_key_reaches_the_old_list_while_a_search_loads_and_esc_ends_the_search(page, http, queue_of):
+def test_no_key_reaches_the_old_list_while_a_search_loads(page, http, queue_of):
     queue_of("aorp", "zorp")
     with held(page, "/v1/queue"):
         page.keyboard.type("/zo\nw")
     expect(words(page)).to_have_text(["zorp"])
+    assert version(http) == 0
+
+
+def test_esc_ends_a_search(page, queue_of):
+    queue_of("aorp", "zorp", path="/queue?search=zo")
     page.keyboard.press("/")
     page.keyboard.press("Escape")
     expect(words(page)).to_have_text(["aorp", "zorp"])
-    assert ("search" in page.url, version(http)) == (False, 0)
+    assert "search" not in page.url
 
 
 def test_a_menu_gives_the_keys_back(page, http, queue_of):
@@ -276,8 +303,10 @@ def test_a_page_opened_on_an_empty_queue_fills(page, http, settings):
     open_page(page, http, "/queue")
     expect(page.get_by_text("No words wait")).to_be_visible()
     enqueue(settings, "zorp")
+    pass_time(page, 2)
     expect(words(page)).to_have_count(1)
     enqueue(settings, *MANY[:5])
+    pass_time(page, 2)
     expect(words(page)).to_have_count(6)
 
 
@@ -303,6 +332,7 @@ def test_a_reviewer_who_has_scrolled_sees_that_redis_is_down_and_the_list_goes_o
         expect(page.locator("#problem")).to_be_in_viewport(ratio=1)
         expect(page.locator("main")).to_contain_text("can't be read")
         server.thaw()
+        pass_time(page, 3)
         expect(words(page)).to_have_count(39)
         expect(page.locator("#problem")).to_be_hidden()
 

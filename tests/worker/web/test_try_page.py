@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.worker.web.browsing import held, open_page, press_button, unreachable, wait_until
+from tests.worker.web.browsing import held, open_page, pass_time, press_button, unreachable, wait_until
 from unslang import rules
 
 
@@ -24,6 +24,9 @@ def test_a_chosen_language_holds_and_a_decision_is_saved_for_it(page, http, atte
     for lang, name in (("en", "English"), ("ms", "Malay"), ("id", "Indonesian")):
         attempt(text, lang)
         expect(page.locator(".panel").first).to_contain_text(f"{name} {lang} ·")
+    attempt("tak ada uang lg utk mkn zorblax", "id")
+    expect(page.locator(".marked")).to_contain_text("uang")
+    expect(page.locator(".panel").first).to_contain_text("pack id")
     press_button(page, "zorblax")
     page.keyboard.type("taman\n")
     expect(page.locator(".normalized")).to_contain_text("taman")
@@ -35,12 +38,14 @@ def test_no_old_result_stays_while_the_server_hangs_and_the_page_tries_again(pag
     expect(page.locator(".normalized")).to_be_visible()
     with held(page, "/v1/explain"):
         attempt("first of all")
+        pass_time(page, 2)
         expect(page.locator(".notice.error")).to_have_text("Waiting for the server…")
-        expect(page.locator(".panel")).to_have_count(0)
+        expect(page.locator(".panel:visible")).to_have_count(0)
     expect(page.locator(".normalized")).to_have_text("first of all")
     with unreachable(page):
         attempt("second of all")
         expect(page.locator(".notice.error")).to_contain_text("does not answer")
+    pass_time(page, 2)
     expect(page.locator(".normalized")).to_have_text("second of all")
 
 

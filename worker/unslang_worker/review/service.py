@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct, structs
 
-from unslang import Normalizer, Result, Suggestion
+from unslang import Decision, Normalizer, Result, Suggestion
 from unslang.dictionary import entry_language
 from unslang.entries import Entry, checked, decision_for, describe, updated
 from unslang_worker.dictionary.connection import NoRedisError, RedisUnavailableError
@@ -30,6 +30,10 @@ class WaitingWord(QueueRow, frozen=True):
     suggestions: list[Suggestion]
     readings: list[str]
     """What the pack replaces the word with in other posts, where it is sure."""
+    loss: str | None
+    """A warning against marking it as a word or a name, which would end those replacements."""
+    ignore: Decision
+    """What to save to ignore it. The action `ignore` would also end them."""
 
 
 class WaitingPage(Struct, frozen=True):
@@ -157,12 +161,16 @@ class ReviewService:
     def _waiting_word(self, row: QueueRow) -> WaitingWord:
         known = row.lang in self.languages
         suggestions = self._base.suggest(row.word, row.lang, MAX_SUGGESTIONS) if known else []
+        readings = self._advisor.readings(row.word, row.lang)
+        loss = f"the pack will no longer replace “{row.word}” with {' or '.join(readings)}"
         return WaitingWord(
             **structs.asdict(row),
             marks=[occurrences(row.word, text) for text in row.examples],
             # Long shots are clutter beside a likelier reading, but better than nothing.
             suggestions=[each for each in suggestions if each.confidence >= _LONG_SHOT] or suggestions,
-            readings=self._advisor.readings(row.word, row.lang),
+            readings=readings,
+            loss=loss if readings else None,
+            ignore=Decision("fallback", row.word) if readings else Decision("ignore"),
         )
 
 

@@ -19,7 +19,7 @@ from unslang_worker.review.queue import QueueFilter
 from unslang_worker.review.service import ReviewService, WaitingWord
 from unslang_worker.review.terminal import ask, save_anyway, show_difference, warn
 
-_ACTIONS: dict[str, Action] = {"w": "word", "n": "name", "i": "ignore"}
+_ACTIONS: dict[str, Action] = {"w": "word", "n": "name"}
 _KEYS = "1-5 accept  r replace  e replace everywhere  w word  n name  i ignore  s skip  u undo  q quit"
 _PAGE = 10
 
@@ -77,14 +77,13 @@ class Session:
         return None
 
     def _entry(self, word: WaitingWord, key: str) -> Entry | None:
-        if key == "i" and word.readings:
-            # `ignore` would also stop the replacements that the pack is sure of.
-            return Entry(word.lang, word.word, Decision("fallback", word.word))
+        if key == "i":
+            return Entry(word.lang, word.word, word.ignore)
         if key in _ACTIONS:
-            if word.readings:
-                warn(f"Note: the pack will no longer replace it with {' or '.join(word.readings)}.")
+            if word.loss:
+                warn(f"Note: {word.loss}.")
             entry = Entry(word.lang, word.word, Decision(_ACTIONS[key]))
-            return entry if not word.readings or save_anyway() else None
+            return entry if not word.loss or save_anyway() else None
         to = ask("Replace with: ") if key in "re" else word.suggestions[int(key) - 1].to
         if not to:
             return None

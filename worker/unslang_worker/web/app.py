@@ -2,10 +2,11 @@
 
 from importlib.metadata import version
 from pathlib import Path
+from string import Template
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, PlainTextResponse
+from fastapi.responses import HTMLResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -21,7 +22,8 @@ from unslang_worker.web.settings import WebSettings
 from unslang_worker.web.turns import Turns
 
 ROUTERS = (text_routes.router, script_routes.router, queue_routes.router, dictionary_routes.router)
-PAGES = ("/", "/queue", "/dictionary", "/history", "/try")
+PAGES = {"queue": "Queue", "dictionary": "Dictionary", "history": "History", "try": "Try it"}
+"""Titles by name. A page is NAME.html inside index.html, and runs NAME.js."""
 
 _STATIC = Path(__file__).with_name("static")
 _STATUSES = {NotFoundError: 404, TextTooLongError: 413, NoRedisError: 503, OptionError: 422}
@@ -33,8 +35,8 @@ def create_app(service: ReviewService, settings: WebSettings) -> FastAPI:
     app.state.service, app.state.turns = service, Turns()
     for router in ROUTERS:
         app.include_router(router, prefix="/v1")
-    for path in PAGES:
-        app.add_route(path, _page, include_in_schema=False)
+    for name in ("", *PAGES):
+        app.add_route(f"/{name}", _page, include_in_schema=False)
     for path in PROBES:
         app.add_route(path, _probe, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -46,7 +48,13 @@ def create_app(service: ReviewService, settings: WebSettings) -> FastAPI:
 
 
 async def _page(request: Request) -> Response:
-    return FileResponse(_STATIC / "index.html")
+    name = request.url.path.strip("/") or "queue"
+    frame, content, dialog = (
+        (_STATIC / f"{file}.html").read_text("utf-8") for file in ("index", name, "entry-dialog")
+    )
+    parts = {"name": name, "title": PAGES[name], "content": content, "entry_dialog": dialog}
+    link = f'<a href="/{name}"'
+    return HTMLResponse(Template(frame.replace(link, f'{link} aria-current="page"')).substitute(parts))
 
 
 def _probe(request: Request) -> Response:

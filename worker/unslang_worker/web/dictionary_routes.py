@@ -137,6 +137,8 @@ Write = Annotated[Writing, Depends()]
 
 class History(Struct):
     changes: list[Change]
+    next: int | None
+    """Give this as `before` for the next page."""
 
 
 async def _upload(request: Request) -> bytes:
@@ -252,9 +254,11 @@ def history(
     before: Annotated[int, Query(ge=0, lt=2**53)] = 0,
     limit: Limit = 50,
 ) -> Response:
-    """Changes, newest first. `before` takes a version, for the next page."""
-    store = service.decisions.store
-    return reply(History(store.history(before=before, word=fold(word), search=fold(search), limit=limit)))
+    """Changes, newest first."""
+    changes = service.decisions.store.history(
+        before=before, word=fold(word), search=fold(search), limit=limit
+    )
+    return reply(History(changes, changes[-1].version if len(changes) == limit else None))
 
 
 @router.get("/history/{version}", **documented(Change))

@@ -1,31 +1,33 @@
 // Calls to the HTTP API. None throws: a failure is an answer with `error`, and `unanswered` if none came.
 
-import { remembered } from "./dom.js";
+import { $ } from "./dom.js";
 
 const PATIENCE = 8000;
 const PATIENCE_IN_BULK = 180_000;
 export const SLOW = 1500;
+export const NO_ANSWER = "the server does not answer";
 const unansweredKeys = new Map();
 
 /** `isBulk` is for a request that may touch half a million entries. */
 async function call(method, path, query, body, isBulk, headers) {
+  const author = encodeURIComponent($("#author").value.toWellFormed());
   const response = await fetch(`${location.origin}/v1/${path}?${new URLSearchParams(query)}`, {
     method,
-    headers: { "X-Author": encodeURIComponent(remembered.author ?? ""), ...headers },
+    headers: { "X-Author": author, ...headers },
     body: body instanceof Blob ? body : JSON.stringify(body),
     signal: AbortSignal.timeout(isBulk ? PATIENCE_IN_BULK : PATIENCE),
   }).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (answer && (response.ok || answer.error)) return answer;
   if (response?.status >= 400 && response.status < 500) return { error: `status ${response.status}` };
-  return { error: "the server does not answer", unanswered: true };
+  return { error: NO_ANSWER, unanswered: true };
 }
 
 export const get = (path, query) => call("GET", path, query);
-export const post = (path, body = {}, query) => call("POST", path, query, body, query?.dry_run);
+export const post = (path, body, query) => call("POST", path, query, body, query?.dry_run);
 
 /** Asks for a change. The server does it once however often its key comes, so it is safe to ask again. */
-export async function write(path, body = {}, { query, size } = {}) {
+export async function write(path, body, { query, size } = {}) {
   const request = JSON.stringify([path, body, query]);
   const key = unansweredKeys.get(request) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   const send = () => call("POST", path, query, body, size > 1000, { "Idempotency-Key": key });
@@ -39,8 +41,8 @@ export async function write(path, body = {}, { query, size } = {}) {
 }
 
 /**
- * Gives a function to call whenever the question has changed. `show` gets only the answer to the
- * latest `ask()`, or an error as soon as that is slow, and a question without an answer is asked again.
+ * Gives a function to call whenever the question has changed. `show` gets only the answer to the latest
+ * `ask()` (`{}` if that asks nothing), or an error as soon as it is slow. Without an answer, it asks again.
  */
 export function follow(ask, show, delay = 120) {
   let turn = 0;
@@ -48,7 +50,7 @@ export function follow(ask, show, delay = 120) {
   async function run(mine) {
     if (mine !== turn) return;
     slow ??= setTimeout(show, SLOW, { error: "waiting for the server…", unanswered: true });
-    const answer = await ask();
+    const answer = (await ask()) || {};
     if (mine !== turn) return;
     clearTimeout(slow);
     slow = null;

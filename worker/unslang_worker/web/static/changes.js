@@ -1,34 +1,32 @@
 // Every change to the dictionary goes through here: one at a time, once, and reported as it really went.
 
 import * as api from "./api.js";
-import { button, confirmed, h, sleep } from "./dom.js";
-import { entries, message, outcomeInFull } from "./format.js";
+import { button, dialog, h } from "./dom.js";
+import { message, outcomeInFull } from "./format.js";
 import { complain, refreshStatus, status, toast } from "./shell.js";
 
 const REACTION_TIME = 400;
 const steps = [];
+const waiting = new Set();
 let last = Promise.resolve();
-let unfinished = 0;
-let outages = 0;
 
 /** Not zero while rows are about to come back, or just have. A key would then reach an unexpected one. */
 export let unsettled = 0;
 
-async function unsettling(promise) {
+function unsettling(promise) {
   unsettled += 1;
   return promise.finally(() => (unsettled -= 1));
 }
 
-addEventListener("beforeunload", (event) => unfinished && event.preventDefault());
+addEventListener("beforeunload", (event) => waiting.size && event.preventDefault());
 
 /** Runs `send` after those before it. If one of those gets no answer, it is given up unsent. */
 function inTurn(send) {
-  const before = outages;
-  unfinished += 1;
+  waiting.add(send);
   return (last = last.then(async () => {
-    const outcome = outages > before ? { error: "the server does not answer" } : await send();
-    if (outcome.unanswered) outages += 1;
-    unfinished -= 1;
+    const outcome = waiting.has(send) ? await send() : { error: api.NO_ANSWER };
+    if (outcome.unanswered) waiting.clear();
+    waiting.delete(send);
     refreshStatus();
     return outcome;
   }));
@@ -43,8 +41,8 @@ export function reportFailure(verb, what, { error, unanswered }) {
 function reportSuccess(what, text, { size, published, warnings = [] }, wayBack) {
   const waits = size > 0 && !published && status.published !== null;
   complain(null, what);
-  const buts = [...(size === 1 ? warnings : []), waits && "the workers don't have it yet"].filter(Boolean);
-  toast(h("span", text, buts.map((but) => h("p.waits", message(but)))), wayBack);
+  const buts = [size === 1 && warnings[0], waits && "the workers don't have it yet"];
+  toast(h("span", text, buts.map((but) => but && h("p.waits", message(but)))), wayBack);
 }
 
 /**
@@ -64,12 +62,12 @@ export async function change(step) {
   step.isOver ||= Boolean(outcome.error) || outcome.size === 0;
   if (outcome.error) {
     (step.failed ?? step.done)(outcome);
-    if (!outcome.current) await unsettling(sleep(REACTION_TIME));
+    if (!outcome.current) await unsettling(new Promise((resolve) => setTimeout(resolve, REACTION_TIME)));
     reportFailure("saved", step.what, outcome);
     return false;
   }
   step.done?.();
-  const wayBack = !step.isOver && button("Undo", () => undo(step), { key: step.key });
+  const wayBack = !step.isOver && button("Undo", () => undo(step), step.key && { value: step.key });
   reportSuccess(step.what, outcome.size === 0 ? "Nothing to change." : step.said(outcome), outcome, wayBack);
   return true;
 }
@@ -103,6 +101,6 @@ export async function triedFirst(verb, what, path) {
   const part = (range) => api.post(path, {}, { dry_run: true, ...range });
   const trial = await part();
   if (trial.error) return complain(`Nothing was changed (${what}): ${trial.error}`, what);
-  const count = h("p", `${entries(trial.size)} would change, on every worker. This can be undone in turn.`);
-  return (await confirmed(`${verb} ${what}?`, [count, outcomeInFull(trial, part)], verb)) && trial;
+  const details = outcomeInFull(trial, part, " Every worker follows. This can be undone in turn.");
+  return (await dialog(`${verb} ${what}?`, details, verb).closed) && trial;
 }

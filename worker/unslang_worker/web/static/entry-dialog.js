@@ -2,46 +2,24 @@
 
 import * as api from "./api.js";
 import { change } from "./changes.js";
-import { dialog, field, fill, h, muted, select, textBox } from "./dom.js";
-import { ACTIONS, effects, languageMenu, notices } from "./format.js";
-import { status } from "./shell.js";
-
-const MEANINGS = {
-  fallback: "Only where it would be left for review. Names stay, and so does what the pack is sure of.",
-  replace: "In every use, also where it is a name or the pack reads it otherwise.",
-  word: "Left as written, and counted as standard.",
-  name: "Left as written, and reported as a name.",
-  term: "Left as written, and reported as a term. It may be a phrase.",
-  ignore: "Left as written, and still counted as out of vocabulary.",
-};
+import { $, copyOf, dialog, fill, h, isReady, setValues, valuesOf } from "./dom.js";
+import { effects, notices } from "./format.js";
 
 /** `entry` has a `version` if it is the operator's own. `redraws` are those of a step in changes.js. */
-export function editEntry(title, entry, redraws) {
-  const { version = 0 } = entry;
-  const word = textBox("Word or phrase", { defaultValue: entry.written ?? entry.word });
-  const lang = languageMenu("*", "All languages", [...status.languages, entry.lang]);
-  Object.assign(lang, { value: entry.lang, disabled: version > 0 });
-  const action = Object.assign(select("action", "Decision", ACTIONS), { value: entry.action });
-  const to = textBox("Replacement", { value: entry.to ?? "" });
-  const matchCase = h("input", { type: "checkbox", checked: Boolean(entry.written) });
-  const [meaning, shown, submit] = [muted(), h("div"), h("button.primary")];
-  let seen = null;
+export function editEntry(title, { version = 0, written, ...entry }, redraws) {
+  const form = dialog(title, copyOf("entry"), "Save", save);
+  const { word, lang, action, to, match_case, meaning } = form.elements;
+  let seen;
 
-  const proposal = () => ({
-    lang: lang.value,
-    word: word.value,
-    action: action.value,
-    to: to.required ? to.value : null,
-    match_case: matchCase.checked,
-  });
-  const isReady = () => form.isConnected && form.checkValidity();
-  const ask = () => (isReady() ? api.post("preview", { ...proposal(), version }) : {});
+  const proposal = () => ({ ...valuesOf(form), lang: lang.value, match_case: match_case.checked });
+  const ask = () => api.post("preview", { ...proposal(), version });
+  const previewSoon = api.follow(() => isReady(form) && ask(), show);
+
   function show(preview) {
-    seen = preview.effects ? preview : null;
-    submit.textContent = preview.warnings?.length ? "Save anyway" : "Save";
-    fill(shown, notices(preview), preview.effects?.length > 0 && h("ul.examples", effects(preview)));
+    seen = preview.effects && preview;
+    fill(form.save, preview.warnings?.length ? "Save anyway" : "Save");
+    fill($(".preview", form), notices(preview), h("ul.examples", effects(preview)));
   }
-  const previewSoon = api.follow(ask, show);
 
   async function save() {
     const [asked, wasSeen] = [proposal(), seen];
@@ -56,19 +34,20 @@ export function editEntry(title, entry, redraws) {
   }
 
   function edited() {
-    to.required = ["replace", "fallback"].includes(action.value);
-    to.parentElement.hidden = !to.required;
-    const isAnother = version && word.value.trim().toLowerCase() !== word.defaultValue.toLowerCase();
+    const isAnother = version && word.value.trim().toLowerCase() !== (written ?? entry.word).toLowerCase();
     word.setCustomValidity(isAnother ? "Only its case can change. For another word, add an entry." : "");
-    fill(meaning, MEANINGS[action.value]);
-    [seen, submit.textContent] = [null, "Save"];
+    to.disabled = !["replace", "fallback"].includes(action.value);
+    meaning.value = action.selectedOptions[0].title;
+    seen = null;
+    fill(form.save, "Save");
     previewSoon();
   }
 
-  const fields = h("div.fields", [word, lang, action, to].map((each) => field(each.ariaLabel, each)));
-  const content = [fields, meaning, h("label.check", matchCase, "Only in this letter case"), shown];
-  const form = Object.assign(dialog(title, content, submit, save), { oninput: edited });
+  setValues(form, { ...entry, word: written ?? entry.word });
+  match_case.checked = Boolean(written);
+  lang.disabled = version > 0;
+  form.oninput = edited;
   edited();
-  if (entry.word) (to.required ? to : action).focus();
+  if (entry.word) (to.disabled ? action : to).focus();
   to.select();
 }

@@ -1,24 +1,17 @@
 // How numbers, times, languages, decisions and marked-up posts are shown.
 
-import { button, fill, h, select } from "./dom.js";
+import { button, fill, h } from "./dom.js";
 
-export const ACTIONS = {
-  fallback: "Replace where unknown",
-  replace: "Replace everywhere",
-  word: "Valid word",
-  name: "Name",
-  term: "Domain term",
-  ignore: "Ignore",
-};
-
+const VERDICTS = { word: "valid word", term: "domain term" };
 const LANGUAGE_NAMES = new Intl.DisplayNames("en", { type: "language" });
 
 export const number = (value) => value.toLocaleString("en");
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 export const entries = (count) => counted(count, "entry", "entries");
-export const word = (text) => h("bdi.word", text);
-export const tag = (lang) => h("span.tag", lang === "*" ? "all" : lang);
+export const muted = (...content) => h("p.muted", content);
+export const tag = (text) => h("span.tag", text === "*" ? "all" : text);
+export const word = (text, lang) => [h("bdi.word", text), lang && [" ", tag(lang)]];
 
 export function languageName(lang) {
   try {
@@ -26,12 +19,6 @@ export function languageName(lang) {
   } catch {
     return lang; // The server takes some tags that browsers don't.
   }
-}
-
-/** The value `any` comes first, under `label`. */
-export function languageMenu(any, label, tags) {
-  const name = (lang) => (lang === any ? label : languageName(lang));
-  return select("lang", "Language", [...new Set([any, ...tags])].map((lang) => [lang, name(lang)]));
 }
 
 /** The words of some of the queue's rows. */
@@ -59,30 +46,31 @@ export function decision(value) {
   if (!value) return h("span.muted", "no entry");
   const { action, to, written } = value;
   const limits = [action === "fallback" && " where unknown", written && ` if written ${written}`];
-  const outcome = to ? h("bdi.to", to) : h("span.verdict", ACTIONS[action].toLowerCase());
+  const outcome = to ? h("bdi.to", to) : h("span.verdict", VERDICTS[action] ?? action);
   return [outcome, h("span.muted", limits)];
 }
 
 function difference({ lang, word: text, before, after }) {
   const was = before && h("span.muted", " (was ", decision(before), ")");
-  return [word(text), " ", tag(lang), " → ", decision(after), was];
+  return [word(text, lang), " → ", decision(after), was];
 }
 
 /** The list `answer[field]`, which has `total` items in all. `part({start, limit})` fetches more of it. */
 export function growing(answer, field, total, part, start = 0) {
   const items = answer[field].map(field === "warnings" ? warning : difference);
-  const [end, more, problem] = [start + items.length, h("li"), h("span")];
+  const end = start + items.length;
+  const more = h("li", total > end && button(`and ${number(total - end)} more`, grow));
   async function grow() {
     const next = await part({ start: end, limit: 500 });
-    if (next.error) fill(problem, notices(next));
-    else fill(more, growing(next, field, total, part, end));
+    fill(more, next.error ? [more.firstChild, notices(next)] : growing(next, field, total, part, end));
   }
-  fill(more, total > end && [button(`and ${number(total - end)} more`, grow), problem]);
   return h("ul.differences", items.map((item) => h("li", item)), more);
 }
 
-export const outcomeInFull = (outcome, part) => [
-  h("div.scrolls", outcome.warned > 0 && growing(outcome, "warnings", outcome.warned, part)),
+/** A dry run's count, a `remark` on it, and its lists. */
+export const outcomeInFull = (outcome, part, remark) => [
+  h("p", outcome.size ? entries(outcome.size) : "Nothing", " would change.", remark),
+  h("div.scrolls", outcome.warned && growing(outcome, "warnings", outcome.warned, part)),
   h("div.scrolls", growing(outcome, "differences", outcome.size, part)),
 ];
 
@@ -105,10 +93,12 @@ export const edited = ({ text, edits }) =>
     h("span.edit", { title: `${rule}, ${percent(confidence)} confident` }, h("del", old), to && h("ins", to)),
   );
 
-/** These two show a preview, or the error that came in its place. */
+/** What a preview says, or the error that came in its place. */
 export const notices = ({ error, warnings = [], notes = [] }) => [
   error && notice(error, "error"),
   warnings.map(warning),
   notes.map((text) => notice(text)),
 ];
-export const effects = ({ effects }) => effects.map(({ after }) => h("li", { dir: "auto" }, edited(after)));
+
+export const effects = ({ effects = [] }) =>
+  effects.map(({ after }) => h("li", { dir: "auto" }, edited(after)));

@@ -1,8 +1,8 @@
 // The panels that explain the text. Each is given the explanation, and `reload`.
 
-import { button, h, muted, table } from "./dom.js";
+import { button, h } from "./dom.js";
 import { editEntry } from "./entry-dialog.js";
-import { counted, cutter, edited, languageName, notice, percent, tag, word } from "./format.js";
+import { counted, cutter, edited, languageName, muted, notice, percent, tag, word } from "./format.js";
 import { status } from "./shell.js";
 
 function outcome({ result }) {
@@ -12,7 +12,7 @@ function outcome({ result }) {
   const consequence = pack ? "only words in Latin letters are read, as English" : "no word is checked";
   return [
     h("p.normalized", { dir: "auto" }, result.normalized),
-    edits.length > 0 && h("p.marked", { dir: "auto" }, edited(result)),
+    edits.length && h("p.marked", { dir: "auto" }, edited(result)),
     !status.languages.includes(lang) && notice(`there is no pack for this language, so ${consequence}`),
     muted(`${languageName(lang)} `, tag(lang), ` · ${counts} · ${versions}`),
   ];
@@ -20,33 +20,29 @@ function outcome({ result }) {
 
 function edits({ result, tokens, reasons }) {
   const cut = cutter(result.text);
-  const rows = result.edits.map((edit) => {
+  return result.edits.map((edit) => {
     const token = tokens.find(({ start, end }) => start <= edit.start && edit.start < end);
     const also = (token?.candidates ?? [])
       .filter(({ to, confidence }) => confidence >= 0.01 && to.toLowerCase() !== edit.to.toLowerCase())
       .map(({ to, confidence }) => `${to} ${percent(confidence)}`);
-    const others = also.length > 0 && muted(`Also considered: ${also.join(", ")}`);
+    const others = also.length && muted(`Also considered: ${also.join(", ")}`);
     return h(
       "tr",
       h("td", word(cut(edit)), " → ", edit.to.trim() ? h("bdi.to", edit.to) : h("span.muted", "removed")),
-      h("td", h("span.tag", edit.rule), " ", percent(edit.confidence)),
+      h("td", tag(edit.rule), " ", percent(edit.confidence)),
       h("td", reasons[edit.rule], others),
     );
   });
-  return rows.length > 0 && table("plain", ["Edit", "Rule and confidence", "Why"], h("tbody", rows));
 }
 
 function unknown({ result: { unknown, lang }, reload: done }) {
   const decide = (word) => editEntry(`Decide “${word}”`, { word, lang, action: "fallback" }, { done });
-  const chips = unknown.map((word) => button(word, () => decide(word), { id: `decide ${word}` }));
-  const note = muted("Left as written. In a stream they would join the queue. Choose one to decide it now.");
-  return chips.length > 0 && [h("div.chips", chips), note];
+  return unknown.map((word) => button(word, () => decide(word), { id: `decide ${word}` }));
 }
 
 function kept({ result: { text, entities } }) {
   const cut = cutter(text);
-  const chips = entities.map((each) => h("span.chip", h("bdi", cut(each)), " ", h("span.muted", each.kind)));
-  return chips.length > 0 && h("div.chips", chips);
+  return entities.map((each) => h("span.chip", h("bdi", cut(each)), " ", h("span.muted", each.kind)));
 }
 
-export const PANELS = { Result: outcome, "Unknown words": unknown, Edits: edits, "Not words to fix": kept };
+export const PANELS = { outcome, unknown, edits, kept };

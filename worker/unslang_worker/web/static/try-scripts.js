@@ -1,10 +1,9 @@
 // The panels that write the text in Kannada or Telugu: by its sound, and word by word.
 
 import * as api from "./api.js";
-import { button, h, muted } from "./dom.js";
-import { cutter, percent, spliced } from "./format.js";
+import { button, h } from "./dom.js";
+import { cutter, languageName, muted, percent, spliced } from "./format.js";
 
-export const SCRIPTS = { kn: "Kannada", te: "Telugu" };
 const OFFERED_WORDS = 12;
 
 /** By script, word and which use of that word it is, so that typing elsewhere loses no choice. */
@@ -12,9 +11,9 @@ const chosenSpellings = new Map();
 
 /** What the two panels show. Unless a script is `chosen`, only those two languages and English get any. */
 export async function fetchScripts(result, chosen) {
-  const language = result?.lang.split("-")[0];
+  const language = result.lang.split("-")[0];
   const to = chosen || { kn: "kn", te: "te", en: "kn", und: "kn" }[language];
-  if (!result || !to) return {};
+  if (!to) return;
   const { text } = result;
   // A few names are enough to make English pass for Kannada, so the gloss takes any text for English.
   const requests = [api.post("transliterate", { text, to }), api.post("gloss", { text, to, detect: false })];
@@ -42,8 +41,7 @@ function spellings({ result: { text }, to, words, redraw }) {
     return [h("span.muted", latin(word)), h("div.chips", group, choices)];
   });
   const native = h("p.native", { lang: to }, spliced(text, offers, (_, word) => word.spelling).join(""));
-  const note = muted(`In ${SCRIPTS[to]} by sound, with choices for the last ${OFFERED_WORDS} words.`);
-  return words.length > 0 && [native, h("div.spellings", rows), note];
+  return words.length && [muted(languageName(to)), native, h("div.spellings", rows)];
 }
 
 function gloss({ result, to, gloss: { normalized, pieces } }) {
@@ -53,8 +51,7 @@ function gloss({ result, to, gloss: { normalized, pieces } }) {
     const glossed = [to || "–", h("span.muted", { lang: "en" }, english)];
     return h("span.piece", { title: source }, to === null ? `[${english}]` : glossed);
   });
-  const note = `In ${SCRIPTS[to]}, with nothing reordered or inflected. Words in brackets are not covered.`;
-  return [h("p.gloss", { lang: to }, shown), muted(note)];
+  return [muted(languageName(to)), h("p.gloss", { lang: to }, shown)];
 }
 
-export const SCRIPT_PANELS = { "In Kannada or Telugu script": spellings, "Word by word": gloss };
+export const SCRIPT_PANELS = { spellings, gloss };
