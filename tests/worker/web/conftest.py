@@ -23,17 +23,25 @@ def browser():
         yield playwright.chromium.launch(executable_path=program)
 
 
-@pytest.fixture
-def page(browser):
-    """A tab that fails its test on a script error, or on anything that the content policy had to block."""
-    faults = []
+@pytest.fixture(scope="module")
+def window(browser):
+    """Shared, since a tab costs half as much. Each test's server is a new origin, with empty storage."""
     with browser.new_context() as context:
         context.clock.install()
-        page = context.new_page()
+        context.new_page()  # Keeps the window open between tests.
+        yield context
+
+
+@pytest.fixture
+def page(window):
+    """A tab that fails its test on a script error, or on anything that the content policy had to block."""
+    faults = []
+    with window.new_page() as page:
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
         # Chromium takes a moment to start intercepting, in which a test's own route would miss requests.
         page.route("**/nothing", lambda route: route.abort())
         yield page
         page.unroute_all(behavior="ignoreErrors")
+    window.set_offline(False)
     assert faults == []

@@ -153,7 +153,8 @@ def test_an_undone_word_returns_to_its_place_even_if_the_list_has_it_first(page,
     with held(page, "/undo") as undos:
         page.keyboard.press("u")
         wait_until(page, lambda: undos)[0].fetch()
-        wait_until(page, lambda: pass_time(page, 2) or words(page).count() == 2)
+        pass_time(page, 2)
+        expect(words(page)).to_have_text(["borp", "aorp"])
     expect(words(page)).to_have_text(["aorp", "borp"])
     expect(current(page)).to_have_text("aorp")
 
@@ -246,10 +247,15 @@ def test_a_save_that_hangs_says_so_and_is_sent_again(page, http, queue_of):
 
 def test_no_key_reaches_the_old_list_while_a_search_loads(page, http, queue_of):
     queue_of("aorp", "zorp")
-    with held(page, "/v1/queue"):
-        page.keyboard.type("/zo\nw")
+    with held(page, "/v1/queue.*search=z") as searches:
+        page.keyboard.type("/zo\n")
+        wait_until(page, lambda: searches)
+        page.keyboard.press("w")
     expect(words(page)).to_have_text(["zorp"])
-    assert version(http) == 0
+    # Saves keep their order, so once this one is in, any earlier one is too.
+    page.keyboard.press("n")
+    wait_until(page, lambda: "zorp" in own_entries(http))
+    assert own_entries(http) == {"zorp": "name"}
 
 
 def test_esc_ends_a_search(page, queue_of):
@@ -282,7 +288,7 @@ def test_a_held_key_decides_one_word(page, http, queue_of):
 
 
 def test_an_undo_puts_no_row_into_a_view_that_it_does_not_match(page, queue_of):
-    queue_of("aorp", "zorp")
+    queue_of("aorp", "borp", "zorp")
     page.keyboard.type("w/zo\n")
     expect(words(page)).to_have_text(["zorp"])
     page.keyboard.press("u")

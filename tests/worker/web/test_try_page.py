@@ -43,7 +43,7 @@ def test_no_old_result_stays_while_the_server_hangs_and_the_page_tries_again(pag
         expect(page.locator(".panel:visible")).to_have_count(0)
     expect(page.locator(".normalized")).to_have_text("first of all")
     with unreachable(page):
-        attempt("second of all")
+        page.get_by_label("A post").fill("second of all")
         expect(page.locator(".notice.error")).to_contain_text("does not answer")
     pass_time(page, 2)
     expect(page.locator(".normalized")).to_have_text("second of all")
