@@ -1,5 +1,7 @@
 """Reaching the page, in real Chromium: through a proxy, with a token, and from other sites."""
 
+import dataclasses
+
 from playwright.sync_api import expect
 
 from scripts.servers import Certificate
@@ -69,6 +71,13 @@ def test_the_page_works_without_browser_storage_and_after_a_first_request_fails(
     assert http.get("/v1/dictionary/en/zorp").json()["author"] == "ana"
     open_page(page, http, "/try")
     expect(page.locator(".normalized")).to_be_visible()
+
+
+def test_without_redis_the_queue_says_how_to_get_one(page, settings, normalizer):
+    with served_here(dataclasses.replace(settings, redis_url=None), normalizer) as http:
+        open_page(page, http, "/")
+        expect(page.get_by_role("heading")).to_have_text("No queue without Redis")
+        expect(page.locator("nav [aria-current]")).to_have_text("Queue")
 
 
 def test_another_site_can_link_to_the_queue_but_not_write(page, http, settings):

@@ -48,7 +48,7 @@ def create_app(service: ReviewService, settings: WebSettings) -> FastAPI:
 
 
 async def _page(request: Request) -> Response:
-    name = request.url.path.strip("/") or "queue"
+    name = request.scope["path"].strip("/") or "queue"
     frame, content, dialog = (
         (_STATIC / f"{file}.html").read_text("utf-8") for file in ("index", name, "entry-dialog")
     )

@@ -135,9 +135,9 @@ class Writing:
 Write = Annotated[Writing, Depends()]
 
 
-class History(Struct):
+class History(Struct, omit_defaults=True):
     changes: list[Change]
-    next: int | None
+    next: int | None = None
     """Give this as `before` for the next page."""
 
 

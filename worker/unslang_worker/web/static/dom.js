@@ -58,7 +58,7 @@ export const valuesOf = (form) => Object.fromEntries([...new FormData(form)].fil
 export function setValues(form, values) {
   for (const control of form.elements) {
     const value = values[control.name];
-    if (value == null) continue;
+    if (!control.name || value == null) continue;
     control.value = value;
     if (control.value !== value) control.add?.(new Option(value, value, false, true));
   }
