@@ -71,17 +71,19 @@ def calibration(reports: dict[float, Report]) -> Iterator[list[str]]:
 
 
 def other(lang: str) -> Iterator[list[str]]:
+    """One fifth of the Spanish corpus has only 100 changes, too few to go by, so all five are scored."""
     started = time.process_time()
     material = Material(Recipe(lang=lang, corpus=[str(data_file(f"other/{lang}.train.norm"))]), {})
-    rest, held = (
-        (material.posts, read_norm(data_file("other/de.dev.norm")))
+    trainer, report = Trainer(material, lambda step: None), Report()
+    splits = (
+        [(material.posts, read_norm(data_file("other/de.dev.norm")))]
         if lang == "de"
-        else split(material.posts, 0)
+        else [split(material.posts, fold) for fold in range(FOLDS if lang == "es" else 1)]
     )
-    pack = Trainer(material, lambda step: None).train(rest)
-    seconds = time.process_time() - started
-    report = add(Report(), pack, held)
-    yield row(f"{lang}, trained in {seconds:.0f} CPU-s", report.ours)
+    for rest, held in splits:
+        add(report, trainer.train(rest), held)
+    seconds = (time.process_time() - started) / len(splits)
+    yield row(f"{lang}, trained and scored in {seconds:.0f} CPU-s", report.ours)
     yield row(f"{lang}, most frequent replacement", report.baseline)
 
 

@@ -1,14 +1,17 @@
-"""What the shipped English pack does to text that needs no edit, and to words with two readings."""
+"""What the shipped English pack does to text that needs no edit, and how true its confidences are."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import mean
 
 from benchmarks.corpora import data_file
 from benchmarks.measuring import print_table
 from unslang import Normalizer, Result, rules
 from unslang.pretokenized import normalize_tokens
-from unslang.training.corpora import LabelledPost, lines
+from unslang.training.corpora import LabelledPost, lines, read_pairs
+from unslang.training.evaluation import word_distance
 
 TWO_READINGS = {
     "cause": "because", "its": "it's", "sum": "some", "ill": "i'll", "bc": "because", "n": "and", "u": "you",
@@ -16,6 +19,7 @@ TWO_READINGS = {
     "bout": "about", "den": "then", "d": "the",
 }  # fmt: skip
 MOST_USES = 100
+BANDS = (0.05, 0.2, 0.5, 0.7, 0.9, 1.01)
 
 
 def read(name: str) -> list[str]:
@@ -75,6 +79,35 @@ def failed_cases(normalizer: Normalizer) -> tuple[list[tuple[str, str]], int]:
     return [(case["kind"], output) for case, output in outputs if output not in case["right"]], len(cases)
 
 
+def is_right(raw: str, rewritten: str, start: int, end: int, to: str) -> bool:
+    """Whether each word of this replacement brings the text a word nearer to its rewriting."""
+    gain = word_distance(raw, rewritten) - word_distance(raw[:start] + to + raw[end:], rewritten)
+    return gain >= len(to.split())
+
+
+def calibration(normalizer: Normalizer, pairs: Sequence[tuple[str, str]]) -> Iterator[list[str]]:
+    """Of the edits made, and of every reading that was weighed, how many are right in each band."""
+    judged: dict[str, list[tuple[float, bool]]] = {"Edits": [], "Suggestions": []}
+    for raw, rewritten in pairs:
+        explanation = normalizer.explain(raw)
+        judged["Edits"] += [
+            (edit.confidence, is_right(raw, rewritten, edit.start, edit.end, edit.to))
+            for edit in explanation.result.edits
+            if edit.rule not in rules.OF_ENCODING
+        ]
+        judged["Suggestions"] += [
+            (each.confidence, is_right(raw, rewritten, token.start, token.end, each.to))
+            for token in explanation.tokens
+            for each in token.candidates
+            if each.confidence >= BANDS[0] and each.rule != rules.MERGE
+        ]
+    for name, outcomes in judged.items():
+        for low, high in pairwise(BANDS):
+            if band := [outcome for outcome in outcomes if low <= outcome[0] < high]:
+                said, found = (f"{mean(column):.0%}" for column in zip(*band, strict=True))
+                yield [f"{name}, {low} to {min(high, 1)}", str(len(band)), said, found]
+
+
 def rows(normalizer: Normalizer) -> Iterator[list[str]]:
     edited = read("en/edited.txt")
     yield ["Edits in 100,000 words of edited text", f"{edits_in_100_000_words(normalizer, edited):.1f}"]
@@ -89,3 +122,6 @@ def rows(normalizer: Normalizer) -> Iterator[list[str]]:
 
 def main() -> None:
     print_table(["Measure", "Figure"], rows(Normalizer()))
+    for name in ("reddit", "sms"):
+        pairs = read_pairs(data_file(f"en/{name}.pairs.tsv"))
+        print_table([name, "Number", "Mean confidence", "Right"], calibration(Normalizer(), pairs))

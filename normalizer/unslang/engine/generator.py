@@ -112,6 +112,8 @@ class Generator:
                         found[word][candidate] = found[word].get(candidate, 0) | method
 
         stems = {word: self._stems(each, 4) or self._laughter(each) for word, each in squeezed.items()}
+        if self._pack.manifest.open_vocabulary and self._pack.manifest.format > 1:
+            add(PATTERN, short, lambda word: self._laughter(squeezed[word]))
         add(ELONGATION, short, stems.__getitem__)
         add(SPLIT, short, lambda word: self._splits(short[word]))
         repeating = [word for word in short if squeezed[word] != word]

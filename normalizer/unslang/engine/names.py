@@ -3,10 +3,8 @@
 The rules are in the order in which they are asked: of a word, of its letters, of its place, and of its rank.
 """
 
-import re
-
 from unslang import rules
-from unslang.casing import CAPITAL, LOWER, MIXED, TITLE, UPPER
+from unslang.casing import CAPITAL, LOWER, TITLE, UPPER
 from unslang.engine.drafts import Use
 from unslang.engine.words import ACCEPTED, NAME, STANDARD, UNKNOWN, Word
 from unslang.pack.lexicon import ZIPF_STEPS, WordTable
@@ -18,7 +16,6 @@ from unslang.pack.spelling import shorten_runs
 _SOMETIMES, _OFTEN, _MOSTLY = 12, 24, 70
 _LONGEST_INITIALISM = 5
 _NEARBY = 80
-_is_camel_case = re.compile("(?:[A-Z][a-z]+){2,}").fullmatch
 _VOWELS = frozenset("aeiou")
 _NO_LIKELY_READING = 0.15
 
@@ -79,8 +76,6 @@ def is_a_name_in_context(pack: Pack, use: Use) -> bool:
         right.shape in (TITLE, CAPITAL) or table.title_share[right.row] > _MOSTLY
     ):
         return True
-    if use.shape == CAPITAL:
-        return len(table.words[use.left.row]) == len(table.words[right.row]) == 1  # `S P E L L E D`
     if use.shape == TITLE:
         return _is_a_capitalized_name(use, table.title_share[table.row(word.key)])
     return use.shape == UPPER and not use.amid_capitals and _is_an_initialism(word, table)
@@ -112,7 +107,7 @@ def could_be_a_name(pack: Pack, use: Use) -> bool:
     if pack.prose is None or not can_be_said(key):
         return False
     if use.shape != LOWER:
-        return use.shape == TITLE
+        return use.shape == TITLE and (not use.opens_sentence or is_a_name_in_prose(pack, key))
     beside_a_name = any(
         row == UNKNOWN_ROW or is_always_a_name(table, row) for row in (use.left.row, use.right.row)
     )
@@ -127,9 +122,9 @@ def is_part_of_a_title(use: Use) -> bool:
     return 3 * sum(map(str.islower, nearby)) > len(nearby)
 
 
-def is_a_brand(use: Use) -> bool:
-    """`OnDemand`"""
-    return use.shape == MIXED and bool(_is_camel_case(use.post.text, use.start, use.end))
+def is_a_handle(text: str, start: int) -> bool:
+    """Some exports set a mention's sign apart: `RT @ nightowl :`."""
+    return text.endswith("@ ", 0, start)
 
 
 def could_be_a_ticker(use: Use) -> bool:

@@ -15,9 +15,7 @@ from unslang.pack.pack import Pack
 from unslang.pack.spelling import shorten_runs, squeeze
 
 _NO_GUESS, _FAIRLY_SURE = 0.9, 0.75
-_RISKY = 0.65
-"""To write a swear word, or one of two likely readings."""
-_A_RIVAL = 0.2
+_A_RIVAL, _AGAINST_A_RIVAL = 0.2, 0.65
 _NO_FORM = Form()
 _POST_ENDS = re.compile(r"""\.{2,9}["')]?\s{0,9}(?:(?P<link>https?:|www\.)|[#@(|-]|via |\Z)""")
 
@@ -79,9 +77,10 @@ def is_the_only_negation(pack: Pack, use: Use) -> bool:
 
 def least_confidence_here(pack: Pack, use: Use, best: Candidate) -> float:
     """For a pack with a context model: some mistakes are worse than an ordinary wrong edit."""
+    if not use.word.listed and names.is_a_handle(use.post.text, use.start):
+        return inf
     has_a_rival = sum(use.confidences) - max(use.confidences) > _A_RIVAL
-    is_risky = has_a_rival or pack.manifest.conventions.swears(best.to)
-    return max(_RISKY if is_risky else 0, _least_confidence_alone(pack, use, best))
+    return max(_AGAINST_A_RIVAL if has_a_rival else 0, _least_confidence_alone(pack, use, best))
 
 
 def _least_confidence_alone(pack: Pack, use: Use, best: Candidate) -> float:
@@ -92,7 +91,7 @@ def _least_confidence_alone(pack: Pack, use: Use, best: Candidate) -> float:
     word, key = use.word, use.word.key
     if use.window is None or max(use.window) >= INFORMAL or not word.listed or best.rule == rules.APOSTROPHE:
         return 0
-    if names.could_be_a_ticker(use) or names.is_part_of_a_title(use) or names.is_a_brand(use):
+    if names.could_be_a_ticker(use) or names.is_part_of_a_title(use):
         return inf
     if key.isdigit():
         return _FAIRLY_SURE

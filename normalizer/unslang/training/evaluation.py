@@ -103,9 +103,13 @@ def word_errors_removed(pairs: Iterable[tuple[str, str]], outputs: Iterable[str]
     """How much nearer to the rewritings the outputs are than the raw texts, in word edits."""
     before = after = 0
     for (raw, rewritten), output in zip(pairs, outputs, strict=True):
-        before += Levenshtein.distance(_bare_words(raw), _bare_words(rewritten))
-        after += Levenshtein.distance(_bare_words(output), _bare_words(rewritten))
+        before += word_distance(raw, rewritten)
+        after += word_distance(output, rewritten)
     return _ratio(before - after, before)
+
+
+def word_distance(text: str, other: str) -> int:
+    return Levenshtein.distance(_bare_words(text), _bare_words(other))
 
 
 def _bare_words(text: str) -> list[str]:

@@ -26,6 +26,8 @@ _USES_AT_ONCE = 5000
 _HEAVIEST = 2.0
 _FAR_BETTER = 16
 """In quarter bits: sixteen times as likely in its context."""
+_PLAINLY_MEANT = 24
+"""Odds of 64 to 1, by what raw posts mean by a form and by its context."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def examples(
 
 
 def without_unmarked_typos(pack: Pack, found: Examples) -> Examples:
-    """A corpus of tweets leaves many typing errors as they are, which must not teach the ranker to."""
+    """A corpus leaves many typing errors and short forms as they are, which must not teach the ranker to."""
     if pack.context is None:
         return found
 
@@ -96,7 +98,9 @@ def without_unmarked_typos(pack: Pack, found: Examples) -> Examples:
     is_a_slip = (column("slip") > 0) & (is_no_word | is_usually_short)
     is_listed_as_wrong = is_usually_short & (column("label") == LABEL_CODES["fix"])
     is_kept = ~np.isin(found.uses, found.uses[found.right])
-    plain = is_kept & (is_a_slip | is_listed_as_wrong) & (column("lift_gain") > ZERO + _FAR_BETTER)
+    fits_far_better = column("lift_gain") > ZERO + _FAR_BETTER
+    is_plainly_meant = column("usage_here") > ZERO + _PLAINLY_MEANT
+    plain = is_kept & (is_a_slip | is_listed_as_wrong | is_plainly_meant) & fits_far_better
     return found.without(np.isin(found.uses, found.uses[plain]))
 
 

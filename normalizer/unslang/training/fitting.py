@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from unslang.pack.columns import BASIC_FEATURES
 from unslang.pack.ranker import LEAVES, SCALE, Ranker
+from unslang.training.calibration import Line
 from unslang.training.examples import Examples
 from unslang.training.fitting_network import fit_network
 
@@ -57,6 +58,20 @@ def fit(batches: Sequence[tuple[Examples, float]], features: Sequence[str]) -> R
     return Ranker(
         trees.bins, trees.masks, trees.leaves, fit_network(rows, right, weights) if has_context else ()
     )
+
+
+def with_line(ranker: Ranker, line: Line) -> Ranker:
+    """The line is folded into the weights, so that serving takes no further step."""
+
+    def mapped(weights: NDArray[np.int32]) -> NDArray[np.int32]:
+        # Every score has one value of the last row in it: the last tree's leaf, or the network's bias.
+        values = weights * line.slope
+        values[-1] += line.offset * SCALE
+        rounded: NDArray[np.int32] = np.rint(values).astype(np.int32)
+        return rounded
+
+    layers = [*ranker.layers[:-1], *map(mapped, ranker.layers[-1:])]
+    return Ranker(ranker.bins, ranker.masks, mapped(ranker.leaves), layers)
 
 
 def to_ranker(trees: Sequence[dict[str, Any]], features: int) -> Ranker:

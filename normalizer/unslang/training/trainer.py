@@ -15,9 +15,10 @@ from unslang.pack.pack import Pack
 from unslang.pack.ranker import Ranker
 from unslang.pack.storage import shipped_pack
 from unslang.training import characters, silver
+from unslang.training.calibration import Found, calibrate
 from unslang.training.corpora import LabelledPost
 from unslang.training.examples import Examples, alone, examples, in_lower_case, without_unmarked_typos
-from unslang.training.fitting import fit
+from unslang.training.fitting import fit, with_line
 from unslang.training.forms import (
     Replacements,
     count_replacements,
@@ -26,7 +27,8 @@ from unslang.training.forms import (
 )
 from unslang.training.material import Material, mends_case
 from unslang.training.staging.forms import form_examples
-from unslang.training.staging.lessons import edited_examples, name_examples, typo_examples
+from unslang.training.staging.lessons import edited_examples, typo_examples
+from unslang.training.staging.names import name_examples
 from unslang.training.staging.stage import Stages
 from unslang.training.tables import TableMaker, Tables
 from unslang.training.usage import estimate_usage
@@ -54,9 +56,9 @@ WEIGHTS_WITH_CONTEXT = WEIGHTS | {
     "edited": 1.2,
     "lower-case edited": 0.2,
     "corrections": 6.0,
-    "misspellings": 1.4,
+    "misspellings": 1.8,
     "slips": 0.6,
-    "short forms": 1.35,
+    "short forms": 1.5,
     "capitalized short forms": 0.35,
     "shouted short forms": 0.3,
     "real uses": 0.33,
@@ -64,6 +66,9 @@ WEIGHTS_WITH_CONTEXT = WEIGHTS | {
     "look-ups": 0.2,
     "forms as names": 0.6,
     "forms as lower-case names": 0.05,
+    "forms as initialisms": 0.4,
+    "numbered names": 0.4,
+    "respelt names": 0.3,
 }
 
 _FEWEST_CHANGES = 150
@@ -102,8 +107,9 @@ class Trainer:
         basic = fit([(batch, WEIGHTS[kind]) for kind, batch in found if kind in WEIGHTS], BASIC_FEATURES)
         if pack.context is None:
             return replace(pack, ranker=basic)
-        weighted = [(batch, WEIGHTS_WITH_CONTEXT[kind]) for kind, batch in found]
-        return replace(pack, ranker=fit(weighted, FEATURES), spare_ranker=basic)
+        line = calibrate(found, _fit_with_context)
+        self.progress(f"calibrated: log-odds times {line.slope}, plus {line.offset}")
+        return replace(pack, ranker=with_line(_fit_with_context(found), line), spare_ranker=basic)
 
     def prepare(
         self, posts: Sequence[LabelledPost], corrections: Sequence[LabelledPost]
@@ -211,9 +217,17 @@ class Trainer:
                 yield "ambiguous", silver.ambiguous_words(pack, texts, rare_too=not posts)
             if not posts:
                 yield "joined", examples(pack, silver.joined_words(pack, texts))
-            if not self._recases:
+            if not maker.posts:
+                # With no raw text, the corpus's own normal forms are the only clean posts.
+                texts = [" ".join(to for _, to in post if to) for post in posts[part]]
+            if not (self._recases and maker.posts):
                 yield "elongated", examples(pack, silver.damaged_words(pack, texts, silver.elongate))
+            if not self._recases:
                 yield "mistyped", examples(pack, silver.damaged_words(pack, texts[::-1], silver.mistype))
+
+
+def _fit_with_context(found: Found) -> Ranker:
+    return fit([(batch, WEIGHTS_WITH_CONTEXT[kind]) for kind, batch in found], FEATURES)
 
 
 def split(items: Sequence[Item], fold: int) -> tuple[list[Item], list[Item]]:

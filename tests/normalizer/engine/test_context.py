@@ -38,6 +38,11 @@ def test_ordinary_writing_is_not_made_worse(normalizer, case):
         ("Cornerstone OnDemand rose today", "watch it ondemand after the show", "on demand"),
         ("it costs 20£nt", "im nt going there", "not"),
         ("PPL announces earnings", "why do ppl do this", "people"),
+        ("a lithium ion battery", "ion talk to them anymore", "i don't"),
+        ("each ion has a charge", "ion want that", "i don't"),
+        ("mtn network is down again", "the mtn was covered in snow", "mountain"),
+        ("me and my s/o went out", "s/o my guy for the ride", "shout out"),
+        ("RT @ gloriuos : what a day", "what a gloriuos day", "glorious"),
     ],
 )
 def test_context_decides(normalizer, stays, changes, to):

@@ -1,4 +1,4 @@
-"""What users send, and a corpus of tweets lacks: text that must stay, typing errors, and names."""
+"""What users send, and a corpus of tweets lacks: text that must stay, and typing errors."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -8,13 +8,14 @@ from unslang.casing import lower
 from unslang.engine.features import LABEL_CODES
 from unslang.engine.prose_features import are_neighbours
 from unslang.pack.columns import COLUMNS, ZERO
+from unslang.pack.lexicon import Standing
 from unslang.pack.pack import Pack
 from unslang.training.corpora import LabelledPost
 from unslang.training.examples import Examples, alone, examples, in_lower_case
 from unslang.training.staging.forms import DAMPING
 from unslang.training.staging.stage import Stage, Stages
 
-_SLIPS, _NAMES = 4000, 6000
+_SLIPS = 10_000
 
 Lessons = Iterator[tuple[str, Examples]]
 
@@ -51,20 +52,20 @@ def typo_examples(
 
 def _slips(pack: Pack, posts: Stage) -> list[tuple[str, str]]:
     """Words as hurried fingers type them. A longer word has more places to slip."""
-    choose, keyboard = random.Random(0), pack.manifest.conventions.keyboard
+    choose, keyboard, table = random.Random(0), pack.manifest.conventions.keyboard, pack.table
     chances = {
-        word: uses**0.8 * len(word)
+        word: uses**0.6 * len(word)
         for word, uses in posts.words.items()
-        if len(word) > 2 and word.isalpha() and word in pack.table
+        if len(word) > 2 and word.isalpha() and table.standing[table.row(word)] >= Standing.COMMON
     }
     words = choose.choices([*chances], [*chances.values()], k=_SLIPS) if chances else []
-    pairs = [(_slip(word, keyboard, choose), word) for word in words]
+    pairs = [(slip(word, keyboard, choose), word) for word in words]
     return [
         (written, word) for written, word in pairs if written not in pack.table and written not in pack.forms
     ]
 
 
-def _slip(word: str, keyboard: Sequence[str], choose: random.Random) -> str:
+def slip(word: str, keyboard: Sequence[str], choose: random.Random) -> str:
     spares_the_first = len(word) > 3 and choose.random() < 0.9
     at = choose.randrange(spares_the_first, len(word))
     head, letter, tail = word[:at], word[at], word[at + 1 :]
@@ -73,36 +74,3 @@ def _slip(word: str, keyboard: Sequence[str], choose: random.Random) -> str:
     return head + choose.choice(
         (tail, near + tail, swapped, swapped, letter * 2 + tail, letter + near + tail)
     )
-
-
-def name_examples(pack: Pack, names: Sequence[LabelledPost]) -> Lessons:
-    """Any short form may be somebody's name or initial, so each is put in the place of a part of a name."""
-    choose = random.Random(0)
-    uses = {word: sum(form.in_posts.values()) for word, form in pack.forms.items()}
-    chances = {
-        word: times**0.15 for word, times in uses.items() if times > 4 and word.replace("'", "").isalpha()
-    }
-    places = [
-        (post, at) for post in names for at, (raw, to) in enumerate(post) if to and _is_a_plain_name(raw)
-    ]
-    if not places or not chances or pack.prose is None:
-        return
-    chosen, words = (
-        choose.choices(places, k=_NAMES),
-        choose.choices([*chances], [*chances.values()], k=_NAMES),
-    )
-    capitalized, lowered = [], []
-    for (post, at), word in zip(chosen, words, strict=True):
-        has_other_parts = any(to for _, to in post[max(at - 1, 0) : at] + post[at + 1 : at + 2])
-        if len(word) > 1 or has_other_parts:
-            staged: LabelledPost = [(raw, None) for raw, _ in post]
-            staged[at] = (word.capitalize(), word.capitalize())
-            capitalized.append(staged)
-            if pack.prose[word].edited_capitalized:
-                lowered.append(in_lower_case(staged))
-    yield "forms as names", examples(pack, capitalized)
-    yield "forms as lower-case names", examples(pack, lowered)
-
-
-def _is_a_plain_name(token: str) -> bool:
-    return token.istitle() and token.isalpha()
