@@ -158,11 +158,17 @@ class Line:
         return {place.partition: max(place.offset, 0) for place in places}
 
     def drained(self, worker):
-        # Asked each time, since a broker that has just lost a partition may give an old end for it.
-        worker.wait_for(
-            lambda: all(self.committed(topic) == self.ends(topic) for topic in self.inputs),
-            "the input to be committed",
-        )
+        """Patience starts anew whenever the worker gets further, since other tests share the cores."""
+
+        def offsets():
+            # Ends are asked each time, since a broker that has just lost a partition may give an old one.
+            return [(self.committed(topic), self.ends(topic)) for topic in self.inputs]
+
+        seen = worker.wait_for(offsets, "the input to be committed")
+        while any(committed != ends for committed, ends in seen):
+            seen = worker.wait_for(
+                lambda old=seen: (now := offsets()) != old and now, "the input to be committed"
+            )
 
     def read(self, topic, isolation="read_committed"):
         """All of a topic, once every transaction that is open on it has ended."""

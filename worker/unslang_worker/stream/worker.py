@@ -23,6 +23,7 @@ from unslang_worker.pipeline.pipeline import Pipeline
 from unslang_worker.pipeline.text_settings import TextSettings
 from unslang_worker.stream.endpoint import serve
 from unslang_worker.stream.health import Health
+from unslang_worker.stream.heap import share_one_heap
 from unslang_worker.stream.lag import watch_lag
 from unslang_worker.stream.logs import configure_logging
 from unslang_worker.stream.loop import Loop
@@ -42,6 +43,7 @@ _TICK_SECONDS = 0.2
 
 def run_worker(settings: StreamSettings, text: TextSettings, dictionary: DictionarySettings) -> NoReturn:
     """Run until told to stop, and end the process."""
+    share_one_heap()
     signals = catch_stop_signals()
     configure_logging(settings)
     try:
