@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.worker.dictionary.support import decide, eventually, flags, replace
+from tests.worker.dictionary.support import decide, eventually, flags, own_redis, replace
 from unslang.entries import Entry, Revision
 from unslang.entry_files import to_csv
 from unslang.errors import OptionError
@@ -125,6 +125,17 @@ def test_a_write_gives_way_to_one_that_came_between_its_parts(settings):
     held = cache.Cache(Connection(settings))
     assert not held.write(held.summary(), 2, "stamp", 2, entries(), whole=False)
     assert held.read().languages["en"].keys() == {"a", "b"}
+
+
+def test_redis_has_longer_than_usual_to_apply_a_large_change(tmp_path):
+    def commands():
+        yield from (("HSET", "words", number, "x") for number in range(1000))
+        connection.client.client_pause(1500, all=False)  # Half as long again as its timeout.
+
+    with own_redis(tmp_path) as (_, settings):
+        connection = Connection(settings)
+        assert connection.transact("words", lambda: True, commands())
+        assert connection.client.hlen("words") == 1000
 
 
 def test_a_rollback_takes_each_word_to_its_own_earliest_state(store):

@@ -20,6 +20,9 @@ from unslang_worker.dictionary.settings import DictionarySettings
 CONNECTION_SECONDS = 10
 """After a failover the old server may go on answering reads, so the address is dialled anew this often."""
 
+_SECONDS_A_COMMAND = 0.05
+"""What Redis may take for each command of a transaction: many times what 1,000 entries need."""
+
 # Matched in the message, since a script or a transaction wraps the error that it met.
 _FULL = re.compile("used memory > 'maxmemory'")
 _REPLICA = re.compile("read only replica|Link with MASTER is down")
@@ -115,9 +118,10 @@ class Connection:
                 send("WATCH", key)
                 if may_start():
                     send("MULTI")
-                    for command in commands:
-                        send(*command)
-                    replies = send("EXEC")
+                    queued = len([send(*command) for command in commands])
+                    link.send_command("EXEC")
+                    link.can_read(queued * _SECONDS_A_COMMAND)  # Waits, before the usual timeout begins.
+                    replies = link.read_response()
             except redis.ConnectionError:
                 pass  # Whether it ran is unknown, so the caller must look again.
             finally:
