@@ -3,7 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+
+from msgspec import structs
 
 from benchmarks.bench_accuracy import errors_removed, report
 from benchmarks.bench_training import HEADINGS, row
@@ -49,6 +52,13 @@ def spanish() -> Iterator[list[str]]:
     pack = Trainer(material, lambda step: None).train(material.posts)
     held = [post for post in read_norm(Path(recipe.corpus[0])) if is_held_out(raw_text(post))]
     yield row("es, as the corpus has it", report(pack, held).ours)
+    conventions = pack.manifest.conventions
+    for name, disputed in (
+        ("es, with every listed form mended", frozenset[str]()),
+        ("es, with `q` disputed too", conventions.disputed.union(recipe.beyond_dispute)),
+    ):
+        manifest = structs.replace(pack.manifest, conventions=structs.replace(conventions, disputed=disputed))
+        yield row(name, report(replace(pack, manifest=manifest), held).ours)
 
     def restated(raw: str, to: str | None) -> str | None:
         is_listed = any(

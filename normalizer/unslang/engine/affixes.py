@@ -27,13 +27,19 @@ class Rewrites:
                 yield found, word[: found.start()] + replace + word[found.end() :]
 
     def of(self, word: str) -> list[str]:
-        return [rewritten for _, rewritten in self.matches(word)]
+        return [
+            word[: found.start()] + replace + word[found.end() :]
+            for search, replace in self._patterns
+            if (found := search(word))
+        ]
 
-    def lead_to(self, is_a_root: Callable[[str], bool], word: str, steps: int = _MOST_AFFIXES) -> bool:
-        return any(
-            len(root) > 2 and (is_a_root(root) or (steps > 1 and self.lead_to(is_a_root, root, steps - 1)))
-            for root in self.of(word)
-        )
+    def lead_to(self, is_a_root: Callable[[str], bool], word: str) -> bool:
+        stems = {word}
+        for _ in range(_MOST_AFFIXES):
+            stems = {root for stem in stems for root in self.of(stem) if len(root) > 2}
+            if not stems or any(map(is_a_root, stems)):
+                return bool(stems)
+        return False
 
 
 class Morphology:
@@ -57,7 +63,9 @@ class Morphology:
     def spelled_out(self, word: str) -> str | None:
         if self._doubled is None:
             return None
-        return self._spelled_twice(word) if "-" in word else self._said_twice(word) or self._with_clitic(word)
+        if "-" in word:
+            return self._spelled_twice(word)
+        return self._said_twice(word) or (self._with_clitic(word) if word.endswith(self._clitics) else None)
 
     def _spelled_twice(self, word: str) -> str | None:
         """`org-org` is `orang-orang`."""
@@ -94,7 +102,7 @@ class Morphology:
         roots = [
             (self._frequency(root), root, (found[1] if found.lastindex else "") + word[found.end() :])
             for found, rest in self._undoubled.matches(f"{word}2{ending}")
-            if self._standing(root := rest.partition("2")[0]) >= Standing.COMMON
+            if self._may_be_the_root(root := rest.partition("2")[0], word)
             and (len(root) >= _SHORTEST_ROOT or self._frequency(word) < _EVERYDAY)
         ]
         if not roots:
@@ -107,9 +115,22 @@ class Morphology:
         is_a_verb = any(self._frequency(verb) for verb in verbs if verb != word)
         return repeated if rarer <= 0.6 or is_a_verb else None
 
+    def _may_be_the_root(self, root: str, word: str) -> bool:
+        """One that only another language's dictionary has must be about as common as its word."""
+        standing = self._standing(root)
+        return standing >= Standing.COMMON or (
+            standing > 0
+            and self._standing(word) >= Standing.COMMON
+            and len(word) - 2 > len(root) > _SHORTEST_ROOT
+            and self._frequency(root) >= self._frequency(word) - ZIPF_STEPS / 2
+        )
+
     def _is_a_root(self, word: str) -> bool:
-        is_long_enough = len(word) >= _SHORTEST_ROOT or self._frequency(word) >= _EVERYDAY
-        return word in self._table and is_long_enough and self._forms.get(word, _NO_FORM).label != "fix"
+        return (
+            word in self._table
+            and (len(word) >= _SHORTEST_ROOT or self._frequency(word) >= _EVERYDAY)
+            and self._forms.get(word, _NO_FORM).label != "fix"
+        )
 
     def _standing(self, word: str) -> int:
         return self._table.standing[self._table.row(word)]

@@ -19,7 +19,6 @@ from unslang.engine.claims import overrule
 from unslang.engine.drafts import Choice, Draft, Use
 from unslang.engine.fallbacks import fall_back
 from unslang.engine.identifying import identify
-from unslang.engine.mixing import reword, switches_to_english
 from unslang.engine.planners import Planners
 from unslang.engine.ranking import rank
 from unslang.engine.reading import read
@@ -143,12 +142,7 @@ class Engine:
     def _join_affixes(self, drafts: Sequence[Draft], choices: dict[int, list[Choice]]) -> None:
         for draft in drafts:
             if joiner := self.planners.joiners.get(self.planners[draft.lang]):
-                mixing, is_mixed = draft.manifest.conventions.mixing, False
-                if mixing and (is_mixed := switches_to_english(mixing, draft.text)):
-                    reword(mixing, self.planners[draft.lang], draft, choices[draft.place])
-                outcomes = [outcome for _, outcome in choices[draft.place] if outcome]
-                found = [*draft.edits, *draft.entities, *outcomes]
-                draft.edits += joiner.joins(draft.text, found, clitics=not is_mixed)
+                joiner.join(draft, choices[draft.place])
 
     def with_dictionary(self, dictionary: Dictionary) -> Self:
         other = copy.copy(self)

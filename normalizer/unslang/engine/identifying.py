@@ -44,18 +44,17 @@ def identify(
         return lang
     # A name may be from anywhere, so the writer's own words get a second look.
     chunks = _own_chunks(cache, text)
-    own = sum(map(cache.__getitem__, chunks))
-    lead = identifier.english_lead(own >> SCORES_SHIFT)
-    if lang != ENGLISH and lead >= _LEANS_ENGLISH and own != evidence:
+    own = evidence if chunks is None else sum(map(cache.__getitem__, chunks))
+    if lang != ENGLISH and own != evidence and _leans_english(identifier, lang, own):
         lang = _decide(identifier, own, hint)
-    if lang == ENGLISH and not hint and _is_mixed_kannada(identifier, text, evidence):
+    if lang != ENGLISH and evidence & WORDS_MASK <= _FEW_WORDS:
+        lang = _unless_weak(identifier, lang, text, hint)
+    if lang in (ENGLISH, UNDECIDED) and not hint and _is_mixed_kannada(identifier, text, evidence):
         return KANNADA
-    if lang != ENGLISH:
-        return lang if evidence & WORDS_MASK > _FEW_WORDS else _unless_weak(identifier, lang, text, hint)
-    if hint or lead >= _LEANS_ENGLISH:
-        return ENGLISH
+    if lang != ENGLISH or hint or (lead := identifier.english_lead(own >> SCORES_SHIFT)) >= _LEANS_ENGLISH:
+        return lang
     # It is English only by default, or by its names. That is harmless, unless it has a foreign look.
-    words = _WORDS.findall(lower(" ".join(chunks)))
+    words = _WORDS.findall(lower(text if chunks is None else " ".join(chunks)))
     if any(len(word) > 2 and is_short_for_english(word) for word in words):
         return ENGLISH
     english = sum(map(identifier.could_be_english, words))
@@ -66,6 +65,13 @@ def identify(
 
 def _decide(identifier: LanguageIdentifier, evidence: int, hint: str | None) -> str:
     return identifier.decide(evidence >> SCORES_SHIFT, evidence & WORDS_MASK, hint)
+
+
+def _leans_english(identifier: LanguageIdentifier, lang: str, evidence: int) -> bool:
+    """Most foreign posts are settled by the first test, which reads two scores and not all."""
+    scores = evidence >> SCORES_SHIFT
+    is_behind = lang in _LEAST_SUPPORT and identifier.lead(lang, scores) >= 0
+    return not is_behind and identifier.english_lead(scores) >= _LEANS_ENGLISH
 
 
 def _unless_weak(identifier: LanguageIdentifier, lang: str, text: str, hint: str | None) -> str:
@@ -91,11 +97,12 @@ def _all_words(text: str) -> list[str]:
     return [lower(clean) for kind, _, _, clean in tokenize(text) if kind in WORD_KINDS]
 
 
-def _own_chunks(cache: EvidenceCache, text: str) -> list[str]:
-    """Without names and initialisms, and without the place that an app adds to a check-in."""
-    chunks = _CHECK_IN.split(text, 1)[0].split()
+def _own_chunks(cache: EvidenceCache, text: str) -> list[str] | None:
+    """Without names and initialisms, and without the place that an app adds to a check-in. None for all."""
+    own = _CHECK_IN.split(text, 1)[0] if "@ " in text or "(" in text else text
     if text.islower() or text.isupper():
-        return chunks
+        return None if own is text else own.split()
+    chunks = own.split()
     first = next((chunk for chunk in chunks if cache[chunk]), "")
     return [chunk for chunk in chunks if not chunk[0].isupper() or (chunk is first and not chunk.isupper())]
 

@@ -1,13 +1,16 @@
-"""Joins affixes that were written apart: `rupa nya`, `jejak kan`, `di uji`."""
+"""Joins what was written apart: `rupa nya`, `jejak kan`, `di uji`, `anak anak`."""
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import accumulate, pairwise
 
 from unslang import rules
 from unslang.casing import LOWER, UPPER, carry, shape_of
-from unslang.edits import Edit, Entity
+from unslang.edits import Edit
 from unslang.engine.affixes import Rewrites
+from unslang.engine.drafts import Choice, Draft
+from unslang.engine.mixing import Mixer
 from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing
 from unslang.pack.manifest import Affixes
 from unslang.pack.pack import Pack
@@ -15,54 +18,81 @@ from unslang.pack.pack import Pack
 _CONFIDENCE = 0.9
 _UNCOUNTED, _EVERYDAY = 3.0, 5.2
 """On the Zipf scale. The frequency lists end at the first."""
-_WORDS = re.compile(r"(?<!\S)[A-Za-z]+(?:2[A-Za-z]*|-[A-Za-z]+)?(?=[.,!?)]*(?:\s|$))")
-_A_WORD_FOLLOWS = re.compile(" [A-Za-z]")
+_LONGEST_WORD = 40
+_PAIRS_REMEMBERED = 5000
+_WORD = r"[A-Za-z]+(?:2[A-Za-z]*|-[A-Za-z]+)?"
+_two_words = re.compile(rf"(?<!\S)({_WORD}) ({_WORD})(?=[.,!?)]*(?:\s|$))( [A-Za-z])?").match
 _NO_FORM = Form()
 
 
 class Joiner:
-    """It runs after the words are mended, so that `di blg` is joined as `di bilang`."""
+    """It runs after the words are mended, so that `di blg` is joined as `di bilang`.
+
+    A gap is the offset of a space that may have to go. Most posts have none, and cost one search.
+    """
 
     def __init__(self, pack: Pack, affixes: Affixes, decided: Container[str], threshold: float) -> None:
         """The operator's `decided` words are left alone."""
         self._pack, self._affixes, self._decided = pack, affixes, decided
         self._active = Rewrites(affixes.active)
-        loose = {*affixes.loose_clitics, *affixes.loose_suffixes, *affixes.loose_prefixes}
-        self._loose = loose if threshold <= _CONFIDENCE else set()
-        self._has_one = re.compile(
-            rf"\b(?:{'|'.join(map(re.escape, sorted(loose)))})\b", re.IGNORECASE
-        ).search
+        self._is_on = threshold <= _CONFIDENCE
+        endings = (*affixes.loose_clitics, *affixes.loose_suffixes)
+        self._loose = frozenset((*endings, *affixes.loose_prefixes))
+        beside = [rf"{re.escape(ending)}\b" for ending in endings]
+        beside += [rf"(?<=\b{re.escape(prefix)} )" for prefix in affixes.loose_prefixes]
+        self._gaps = re.compile(f" (?i:{'|'.join(beside) or '(?!)'})").finditer
+        mixing = pack.manifest.conventions.mixing
+        self._mixer = Mixer(mixing, decided, threshold) if mixing else None
+        self._joined = lru_cache(_PAIRS_REMEMBERED)(self._as_one_word)
 
-    def joins(self, text: str, found: Sequence[Edit | Entity], *, clitics: bool) -> Iterator[Edit]:
-        """Each covers the edits of its two words."""
-        edits = {(each.start, each.end): each.to for each in found if isinstance(each, Edit)}
-        if not (self._has_one(text) or not self._loose.isdisjoint(edits.values())):
-            return
-        taken = {
-            at for each in found if not _may_be_covered(each, text) for at in range(each.start, each.end)
-        }
-        words = [
-            (word.start(), word.end(), edits.get(word.span(), word[0]))
-            for word in _WORDS.finditer(text)
-            if word.start() not in taken and word[0].lower() not in self._decided
-        ]
-        done = 0
-        for (start, middle, first), (after, end, second) in pairwise(words):
-            if (
-                start < done
-                or text[middle:after] != " "
-                or self._loose.isdisjoint((first.lower(), second.lower()))
-                or (not clitics and second.lower() in self._affixes.loose_clitics)
-            ):
+    def join(self, draft: Draft, choices: list[Choice]) -> None:
+        """Add the edits, each of which covers those of its two words."""
+        text, loose = draft.text, self._loose
+        is_mixed = self._mixer is not None and self._mixer.reword(draft, choices)
+        edits = draft.edits + [each for _, each in choices if type(each) is Edit] if choices else draft.edits
+        gaps = [found.start() for found in self._gaps(text)]
+        for edit in edits:
+            if edit.to in loose:
+                gaps.append(edit.end if edit.to in self._affixes.loose_prefixes else edit.start - 1)
+        if is_mixed:
+            gaps += _between_repeats(text)
+        if gaps and self._is_on:
+            draft.edits += [*self._joins(draft, choices, edits, sorted(gaps), is_mixed)]
+
+    def _joins(
+        self, draft: Draft, choices: Sequence[Choice], edits: list[Edit], gaps: list[int], is_mixed: bool
+    ) -> Iterator[Edit]:
+        text, done = draft.text, 0
+        readings = {(edit.start, edit.end): edit.to for edit in edits}
+        taken: set[int] | None = None
+        for gap in gaps:
+            before = text[max(gap - _LONGEST_WORD, done) : max(gap, 0)].rsplit(None, 1)
+            if not (before and (found := _two_words(text, start := gap - len(before[-1])))):
                 continue
-            # A capital marks a name (`di Batu`), or God's pronoun, which takes a hyphen.
-            shape = shape_of(first)
-            if shape_of(second) == (UPPER if shape == UPPER else LOWER) and self._belong_together(
-                first.lower().rpartition(" ")[2], second.lower(), bool(_A_WORD_FOLLOWS.match(text, end))
-            ):
-                done = end
-                to = carry(shape, (first + second).lower(), "", amid_capitals=False)
-                yield Edit(start, end, to, rules.MERGE, _CONFIDENCE)
+            first, second = readings.get(found.span(1), found[1]), readings.get(found.span(2), found[2])
+            joined = self._joined(first, second, bool(found[3]), is_mixed)
+            if not joined or found[1].lower() in self._decided or found[2].lower() in self._decided:
+                continue
+            taken = _taken(draft, choices) if taken is None else taken
+            if start not in taken and found.start(2) not in taken:
+                done = found.end(2)
+                yield Edit(start, done, joined, rules.MERGE, _CONFIDENCE)
+
+    def _as_one_word(self, first: str, second: str, goes_on: bool, is_mixed: bool) -> str | None:
+        # A capital marks a name (`di Batu`), or God's pronoun, which takes a hyphen.
+        shape = shape_of(first)
+        if shape_of(second) != (UPPER if shape == UPPER else LOWER):
+            return None
+        first, second = first.lower(), second.lower()
+        if first == second:
+            # A word is also typed twice by mistake, so some text must have had the two as one.
+            joined = f"{first}-{second}"
+            is_one = is_mixed and self._is_common(first) and self._pack.table.row(joined) > 0
+        else:
+            joined = first + second
+            stays_apart = is_mixed and second in self._affixes.loose_clitics
+            is_one = not stays_apart and self._belong_together(first.rpartition(" ")[2], second, goes_on)
+        return carry(shape, joined, "", amid_capitals=False) if is_one else None
 
     def _belong_together(self, first: str, second: str, goes_on: bool) -> bool:
         affixes, joined = self._affixes, first + second
@@ -101,6 +131,20 @@ class Joiner:
         return max(table.frequency[table.row(word)] / ZIPF_STEPS, _UNCOUNTED) if word in table else 0
 
 
-def _may_be_covered(found: Edit | Entity, text: str) -> bool:
-    is_the_packs = isinstance(found, Edit) and found.rule != rules.DICTIONARY
-    return is_the_packs and " " not in text[found.start : found.end]
+def _between_repeats(text: str) -> list[int]:
+    """The gaps after each chunk that the next one begins with."""
+    chunks = text.lower().split(" ") if text.isascii() else text.split(" ")
+    if not any(map(str.startswith, chunks[1:], chunks)):
+        return []
+    ends = accumulate(len(chunk) + 1 for chunk in chunks)
+    return [end - 1 for end, (a, b) in zip(ends, pairwise(chunks), strict=False) if b.startswith(a)]
+
+
+def _taken(draft: Draft, choices: Sequence[Choice]) -> set[int]:
+    """The offsets that no join may cover: those of entities, phrases and the operator's edits."""
+    return {
+        at
+        for each in (*draft.edits, *draft.entities, *(outcome for _, outcome in choices if outcome))
+        if type(each) is not Edit or each.rule == rules.DICTIONARY or " " in draft.text[each.start : each.end]
+        for at in range(each.start, each.end)
+    }

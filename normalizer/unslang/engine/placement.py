@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 from msgspec.structs import replace
 
 from unslang.casing import TITLE, carry, lower
@@ -10,40 +11,56 @@ from unslang.engine import names
 from unslang.engine.drafts import Use
 from unslang.pack.lexicon import Form
 from unslang.pack.manifest import Conventions
+from unslang.pack.ngrams import pair_row
 from unslang.pack.pack import Pack
 from unslang.pack.spelling import shorten_runs
 
 _REACH = 150
 """Characters. Looking no further keeps a long post's cost linear."""
+_TWICE = 8
+"""In `octaves`."""
 _QUOTES = tuple("'\"\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}“”")
 _ends_in_a_number = re.compile(r"\d ?\Z").search
 _after_a_title = re.compile(r"\.(?!\.)| (\w{1,30})").match
+_without_vowels = re.compile(r"(?<![^\s¿¡(,])[b-df-hj-np-tv-zñ]{1,6}(?![^\s,!?)])").findall
+_QUANTITIES = re.compile(r"\d \w\b")
 _opens_a_clause = re.compile(r"(?:\A|[.!?,:\n]|@\w+)\s*(?:\w\s+)?\Z").search
 _ends_as_a_question = re.compile(r"[^.!?,¿\n]*\?").match
 
 
 def has_rules(conventions: Conventions) -> bool:
-    return any(
-        (conventions.units, conventions.titles, conventions.in_questions, conventions.least_for_guesses)
-    )
+    words = (conventions.units, conventions.titles, conventions.initialisms, conventions.disputed)
+    return any((*words, conventions.in_questions, conventions.least_for_guesses))
 
 
 def matters(conventions: Conventions, key: str, to: str) -> bool:
     """Whether even a sure replacement must be seen in its post."""
-    return key in conventions.units or key in conventions.titles or to in conventions.in_questions
+    return (
+        key in conventions.units
+        or key in conventions.titles
+        or key in conventions.initialisms
+        or key in conventions.disputed
+        or to in conventions.in_questions
+    )
 
 
 def in_its_place(pack: Pack, use: Use, edit: Edit) -> Edit | None:
     """The edit as it should be made here, if at all."""
     word, text, manifest = use.word, use.post.text, use.post.manifest
-    conventions, before = manifest.conventions, text[max(use.start - _REACH, 0) : use.start]
+    conventions = manifest.conventions
     if word.decided:
         return edit
+    if not (word.listed or word.settled) and _is_a_rash_guess(conventions, use, edit):
+        return None
+    if len(word.key) > 1 and not matters(conventions, word.key, edit.to.lower()):
+        return edit
+    before = text[max(use.start - _REACH, 0) : use.start]
     if (
-        (not (word.listed or word.settled) and _is_a_rash_guess(conventions, use, edit))
-        or (len(word.key) == 1 and before.endswith(_QUOTES) and text.startswith(_QUOTES, use.end))
+        (len(word.key) == 1 and before.endswith(_QUOTES) and text.startswith(_QUOTES, use.end))
         or (word.key in conventions.units and _ends_in_a_number(before))
         or (word.key in conventions.titles and _is_a_title(pack, text, use.end))
+        or (word.key in conventions.disputed and not _is_among_short_forms(pack, use))
+        or (word.key in conventions.initialisms and _may_be_an_initialism(pack, use, edit.to))
     ):
         return None
     asked = conventions.in_questions.get(edit.to.lower())
@@ -60,6 +77,25 @@ def _is_a_rash_guess(conventions: Conventions, use: Use, edit: Edit) -> bool:
     key = use.word.key
     is_careful = (use.shape == TITLE or not key.isascii()) and shorten_runs(key) == key
     return is_careful or edit.confidence < conventions.least_for_guesses.get(edit.rule, 0)
+
+
+def _is_among_short_forms(pack: Pack, use: Use) -> bool:
+    """Whether the writer drops the vowels of other words too: `yg`, `tmb`."""
+    nearby = use.post.text[max(use.start - _REACH, 0) : use.end + _REACH]
+    words = _without_vowels(_QUANTITIES.sub("", nearby.lower()))
+    forms = (pack.forms.get(word) for word in words if word != use.word.key)
+    return any(form and form.label == "fix" for form in forms)
+
+
+def _may_be_an_initialism(pack: Pack, use: Use, to: str) -> bool:
+    """`sma` is `sama` only among other short forms, and after a word that `sama` tends to follow."""
+    if not _is_among_short_forms(pack, use):
+        return True
+    rows = np.array([pair_row(pack.table.row(each)) for each in (use.word.key, to.lower().partition(" ")[0])])
+    (as_written, as_read), _, (_, fit) = pack.bigrams.fit(
+        np.full(2, use.left.row), rows, np.zeros(2, np.int64)
+    )
+    return bool(as_read < as_written + _TWICE or fit < 0)
 
 
 def _is_a_title(pack: Pack, text: str, end: int) -> bool:

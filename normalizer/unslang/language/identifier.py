@@ -47,18 +47,23 @@ every language is expected to borrow it."""
 
 TWINS = {"ms": "id", "id": "ms"}
 """Platforms tag both as Indonesian, and either one's pack serves the other better than none."""
-_INDONESIAN_LEAD, _WORDS_TO_A_POINT = 2, 5
-_TWINS_APART = 4
-"""The lead, in points, that tells one of them from the other."""
+_INDONESIAN_LEAD, _SHORT_POST, _MOST_FOR_LENGTH = 3, 10, 8
+_SURELY_INDONESIAN, _SURELY_MALAY = -5, 2
+"""The leads of Malay, in points, that tell one of them from the other."""
 _SHORTEST_UNDOUBLED = 4
 """`kereen` is `keren`, but three letters are a word of some language by chance."""
 _RIVALRY = 4
 """A word speaks for a language that is within so many points of its likeliest."""
 _BY_LETTERS = 4
 """The most points that a word's letters alone are trusted with: an invented word looks like anything."""
-_SURE_LENGTH, _SURE_LEAD = 7, 9
-"""A third of unlisted Kannada words have so many letters and points, and one in 1,700 English ones."""
+_SURE_LENGTH, _SURE_LEAD = 7, 8
+"""Many unlisted Kannada words have so many letters and points, and hardly any English one."""
 _MOST_HINTS_REMEMBERED = 1000
+
+
+def _for_length(words: int) -> int:
+    """Points for Malay, which make up for its slangier corpus: formal words look a little Indonesian."""
+    return min(words - _SHORT_POST, _MOST_FOR_LENGTH) if words > _SHORT_POST else 0
 
 
 class _Tables(NamedTuple):
@@ -193,16 +198,16 @@ class LanguageIdentifier:
 
     def twin_in_doubt(self, language: str, total: int, words: int, hint: str | None = None) -> str | None:
         """The twin of a post's language, if the post may as well be in that."""
-        lead = self._malay_lead(total, words, self._priors.get(hint) or self._prior(hint))
-        is_close = -_TWINS_APART < lead < _TWINS_APART - _INDONESIAN_LEAD
+        lead = self._malay_lead(total, self._priors.get(hint) or self._prior(hint))
+        # Length may tip the tag to Malay, but only words make it sure.
+        is_close = lead < _SURELY_MALAY and lead + _for_length(words) > _SURELY_INDONESIAN
         return TWINS[language] if is_close and TWINS[language] in self.languages else None
 
-    def _malay_lead(self, total: int, words: int, prior: _Prior) -> int:
-        """Over Indonesian, which is far commoner. Length makes up for Malay's slangier corpus."""
-        malay, indonesian = (
-            (total >> self._shifts[place] & _FIELD) + prior.leads[place] for place in self._twins
-        )
-        return malay - indonesian - _INDONESIAN_LEAD + min(words // _WORDS_TO_A_POINT, 2 * _INDONESIAN_LEAD)
+    def _malay_lead(self, total: int, prior: _Prior) -> int:
+        """Over Indonesian, which is far commoner."""
+        (malay, indonesian), shifts = self._twins, self._shifts
+        lead = (total >> shifts[malay] & _FIELD) - (total >> shifts[indonesian] & _FIELD)
+        return lead + prior.leads[malay] - prior.leads[indonesian] - _INDONESIAN_LEAD
 
     def _by_script(self, total: int, words: int, prior: _Prior) -> str | None:
         packed = total >> self._script_shift
@@ -225,7 +230,7 @@ class LanguageIdentifier:
         best = max(standings)
         language = self._latin[standings.index(best)]
         if language in TWINS:
-            language = "ms" if self._malay_lead(total, words, prior) >= 0 else "id"
+            language = "ms" if self._malay_lead(total, prior) + _for_length(words) >= 0 else "id"
         # `und`, the last, scores as a language that the model knows nothing about.
         lead = max(scores) - scores[-1]
         is_clear = lead >= _CLEAR + words * (_CLEAR_IN_ENGLISH if language == ENGLISH else _CLEAR_IN_OTHERS)

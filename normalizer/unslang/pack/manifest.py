@@ -41,7 +41,7 @@ class Affixes(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
 
 
 class Mixing(Struct, frozen=True, forbid_unknown_fields=True):
-    """For posts that switch into English. Their loose clitics stay apart, as after an English word."""
+    """For posts that switch into English. Their loose clitics stay apart, and repeated words are joined."""
 
     readings: dict[str, str]
     """What slang becomes in these posts alone. A word that is its own reading stays."""
@@ -82,6 +82,10 @@ class Conventions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     """Short forms that stay after a number: `20 g`."""
     titles: frozenset[str] = frozenset()
     """Short forms that stay before a full stop or a name: `dr. rina`."""
+    initialisms: frozenset[str] = frozenset()
+    """Short forms that posts also write in capitals, as `sma` is for `SMA`. The trainer finds them."""
+    disputed: frozenset[str] = frozenset()
+    """Short forms that the list mends and the corpus or edited text leaves. The trainer finds them."""
     in_questions: dict[str, str] = {}
     """Readings that are spelt otherwise where they open a question: `porque` is then `por qué`."""
     least_for_guesses: dict[str, float] = {}

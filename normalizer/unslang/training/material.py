@@ -16,7 +16,7 @@ from unslang.pack.manifest import Mixing
 from unslang.pack.pack import Pack
 from unslang.pack.spelling import squeeze
 from unslang.pack.storage import shipped_languages, shipped_pack
-from unslang.training import corpora, vocabulary
+from unslang.training import corpora, doubts, vocabulary
 from unslang.training.alignment import align
 from unslang.training.context.gaps import Register
 from unslang.training.corpora import LabelledPost
@@ -57,6 +57,8 @@ class Material:
         self.sibling = Sibling(recipe.lang, recipe.sibling) if isinstance(recipe.sibling, Recipe) else None
         if self.sibling:
             self.labels = self.sibling.without_respellings(self.labels)
+        if self.sibling and self.posts:  # Only a corpus can teach the ranker when such a word is meant.
+            self.labels = self.sibling.with_doubts(self.labels)
         for word, form in self.labels.items():
             readings = dict.fromkeys(finished(to, self.labels) for to in form.readings)
             self.labels[word] = Form(form.label, tuple(readings))
@@ -87,6 +89,12 @@ class Material:
         self.conventions = msgspec.structs.replace(
             recipe.conventions, never_write=slurs, derivations=recipe.derivations, mixing=self._mixing()
         )
+        if recipe.heeds_disputes:
+            disputed = doubts.left_by_corpus(self.labels, self.posts) | doubts.edited_words(
+                self.labels, self.raw
+            )
+            disputed = disputed.difference(recipe.beyond_dispute)
+            self.conventions = msgspec.structs.replace(self.conventions, disputed=disputed)
         borrowed = self._borrowed = set(self.borrowed)
         if recipe.labels_decide or self.sibling:
             self.posts = [*map(self._with_our_policy, self.posts)]
@@ -140,7 +148,8 @@ class Material:
         if "_" not in word:
             to = to.replace("_", " ")  # Some corpora keep a phrase in one token.
         if form is None:
-            return None if word != to and word.isalpha() and word in self._borrowed else to
+            is_a_sign = word[0] + word[-1] == "()"  # `(y)` is a thumbs-up.
+            return None if word != to and (is_a_sign or (word.isalpha() and word in self._borrowed)) else to
         return to if to in form.readings or (to == word and form.label != "fix") else form.sure_reading
 
     def borrowed_forms(self, standings: Mapping[str, Standing]) -> dict[str, Form]:

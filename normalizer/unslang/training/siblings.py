@@ -7,7 +7,7 @@ from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing
 from unslang.training import corpora, vocabulary
 from unslang.training.recipe import Recipe
 
-_FAR_COMMONER, _IN_USE = 0.7 * ZIPF_STEPS, 4 * ZIPF_STEPS
+_FAR_COMMONER, _IN_USE, _EVERYDAY = 0.7 * ZIPF_STEPS, 4 * ZIPF_STEPS, 5 * ZIPF_STEPS
 
 
 class Sibling:
@@ -28,17 +28,35 @@ class Sibling:
             and labels.get(word, Form()).label in ("", "word")
         }
         """Those that are standard there, and in use."""
-        self._labels = labels
+        self._labels, self._standings = labels, standings
 
     def allows(self, word: str, to: str) -> bool:
         """A word of the sibling's becomes nothing that is at home only here: `uang` is never `wang`."""
         return word not in self.words or all(map(self._is_shared, to.split(" ")))
 
     def without_respellings(self, labels: Mapping[str, Form]) -> dict[str, Form]:
+        return {word: Form("word") if self._must_stay(word, form) else form for word, form in labels.items()}
+
+    def with_doubts(self, labels: Mapping[str, Form]) -> dict[str, Form]:
+        """What is a word there is no sure short form here: `kek` is also cake."""
         return {
-            word: form if all(self.allows(word, to) for to in form.readings) else Form("word")
+            word: Form("maybe", form.readings) if form.label == "fix" and self._is_a_word(word) else form
             for word, form in labels.items()
         }
+
+    def _must_stay(self, word: str, form: Form) -> bool:
+        """One of its everyday words is likelier itself, in a post with the wrong tag, than a dialect's."""
+        abroad = self._abroad.get(word, 0)
+        is_everyday = word in self.words and abroad > max(self._home.get(word, 0), _EVERYDAY)
+        return any(is_everyday or not self.allows(word, to) for to in form.readings)
+
+    def _is_a_word(self, word: str) -> bool:
+        return (
+            len(word) > 2
+            and self._standings.get(word, 0) >= Standing.COMMON
+            and self._abroad.get(word, 0) >= _IN_USE
+            and self._labels.get(word, Form()).label != "fix"
+        )
 
     def short_forms(self, standard: Container[str]) -> dict[str, Form]:
         """Its sure short forms for words that are `standard` here too, so that the two packs can agree."""

@@ -14,7 +14,7 @@ from unslang.pack.manifest import Manifest
 from unslang.pack.pack import Pack
 from unslang.pack.ranker import Ranker
 from unslang.pack.storage import shipped_pack
-from unslang.training import characters, silver
+from unslang.training import characters, doubts, silver
 from unslang.training.calibration import Found, calibrate
 from unslang.training.corpora import LabelledPost
 from unslang.training.examples import Examples, alone, examples, in_lower_case, without_unmarked_typos
@@ -135,6 +135,9 @@ class Trainer:
 
     def assemble(self, posts: Sequence[LabelledPost], labels: Mapping[str, Form], tables: Tables) -> Pack:
         recipe, conventions = self.material.recipe, self.material.conventions
+        if recipe.finds_initialisms:
+            initialisms = doubts.initialisms(labels, tables.table)
+            conventions = msgspec.structs.replace(conventions, initialisms=initialisms)
         replacements = self._replacements(posts, tables.table)
         forms = merge_forms(labels, replacements, tables.table)
         for word in forms.keys() & self._usage.keys():

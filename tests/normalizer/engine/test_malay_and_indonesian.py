@@ -84,6 +84,7 @@ def test_units_titles_names_and_derived_words_stay(either, text):
         ],
         *[("sebaik2nya", "sebaik-baiknya"), ("kemerah2an", "kemerah-merahan"), ("jangan2", "jangan-jangan")],
         *[("sekolah2", "sekolah-sekolah"), ("berita2", "berita-berita"), ("pemain2", "pemain-pemain")],
+        *[("berbisik2", "berbisik-bisik"), ("menggeleng2", "menggeleng-geleng")],
         *[("dgnnya", "dengannya"), ("rmhku", "rumahku"), ("ps2", "ps2"), ("km2", "km2")],
     ],
 )
@@ -100,6 +101,7 @@ def test_a_doubled_word_repeats_its_stem_and_a_short_form_keeps_its_clitic(eithe
         ("rmh nya besar", "rumahnya besar"),
         ("dia jejak kan kaki", "dia jejakkan kaki"),
         ("kita di uji lagi", "kita diuji lagi"),
+        ("sudah\ndi uji, harga nya naik", "sudah\ndiuji, harganya naik"),
         ("sudah di berikan", "sudah diberikan"),
     ],
 )
@@ -117,6 +119,28 @@ def test_an_affix_that_was_written_apart_is_joined(either, text, normalized):
 )
 def test_a_preposition_or_a_question_tag_is_not_joined(either, text):
     assert either.normalize(text).normalized == text
+
+
+@pytest.mark.parametrize(
+    "root", ["upah", "sewa", "pupuk", "kunci", "gunting", "cat", "paku", "pagar", "sapu"]
+)
+def test_a_passive_is_not_split_though_its_root_is_also_a_noun(either, root):
+    text = f"semuanya sudah di{root} kemarin"
+    assert either.normalize(text).normalized == text
+
+
+@pytest.mark.parametrize(
+    ("text", "normalized"),
+    [
+        ("ayahnya guru smp di kota", "ayahnya guru smp di kota"),
+        ("yg masih smp jgn ikut", "yang masih smp jangan ikut"),
+        ("dia dpt sp dari kantor", "dia dapat sp dari kantor"),
+        ("anaknya sudah tk", "anaknya sudah tk"),
+        ("sy tunggu smp bsk", "saya tunggu sampai besok"),
+    ],
+)
+def test_a_short_form_that_is_also_an_initialism_needs_its_post_to_bear_it_out(text, normalized):
+    assert Normalizer(Options(lang="id")).normalize(text).normalized == normalized
 
 
 def test_nothing_is_joined_to_a_term_or_above_the_threshold(either):

@@ -11,6 +11,7 @@ from unslang.engine import planners
         ("xq no vienes?", "es", "por qué no vienes?"),
         ("¿q haces mñn?", "es", "¿qué haces mañana?"),
         ("te veo x la tarde, no t olvides", "es", "te veo por la tarde, no te olvides"),
+        ("creo q no voy a poder ir", "es", "creo que no voy a poder ir"),
         ("Kiero verte muuucho, holaa", "es", "Quiero verte mucho, hola"),
         ("vc ta bem? tbm n sei pq", "pt", "você tá bem? também não sei porque"),
         ("pq vc n vem hj?", "pt", "por que você não vem hoje?"),
@@ -58,6 +59,8 @@ def test_laughter_regional_forms_and_derived_words_stay_out_of_edits_and_the_que
     [
         ("es", "mide 5 m y cuesta 20 k"),
         ("es", "la letra 'q' es rara"),
+        ("es", "necesito vitamina d para el invierno"),
+        ("es", "los rayos x no mienten"),
         ("es", "boicotearán"),
         ("pt", "Maluma chegou"),
     ],

@@ -165,4 +165,4 @@ def test_held_out_posts_keep_their_scores(data):
     assert share("ms", "ms") >= 0.88  # Nearly a tenth of that corpus is in Indonesian.
     assert share("pcm", "pcm") >= 0.75
     assert share("te-Latn", "te-Latn") >= 0.97
-    assert share("kn-Latn", "kn-Latn") >= 0.8
+    assert share("kn-Latn", "kn-Latn") >= 0.817

@@ -31,10 +31,34 @@ def test_a_siblings_word_is_not_respelled_but_its_short_forms_are_shared(materia
 def test_the_labelled_list_can_overrule_a_corpus(material):
     found = material(
         'lang = "qaa"\ncorpus = ["a.norm"]\nlabels = ["a.tsv"]\nlabels_decide = true',
-        a_norm="ga\tenggak\nq\tq\nbanget\tsangat\nkaya\tkaya\nesq\tes_que\n",
+        a_norm="ga\tenggak\nq\tq\nbanget\tsangat\nkaya\tkaya\nesq\tes_que\n(y)\tya\n",
         a_tsv="ga\tfix\ttidak\nq\tfix\tque\nbanget\tslang\nkaya\tmaybe\tkayak\n",
     )
-    assert [to for _, to in found.posts[0]] == ["tidak", "que", None, "kaya", "es que"]
+    assert [to for _, to in found.posts[0]] == ["tidak", "que", None, "kaya", "es que", None]
+
+
+def test_a_form_that_a_corpus_leaves_or_edited_text_has_is_disputed(material):
+    found = material(
+        'lang = "qaa"\ncorpus = ["a.norm"]\nlabels = ["a.tsv"]\ntext = ["raw.txt"]\nedited = ["good.txt"]\n'
+        'labels_decide = true\nheeds_disputes = true\nbeyond_dispute = ["z"]',
+        a_norm="b\tb\nb\tb\nc\tc\nc\tce\nz\tz\nz\tz\n",
+        a_tsv="b\tfix\tbe\nc\tfix\tce\nz\tfix\tze\nbon\tmaybe\tbono\nton\tmaybe\ttono\n",
+        raw_txt="ton ton ton bon",
+        good_txt="bon bon ton ton",
+    )
+    assert found.conventions.disputed == {"b", "bon"}
+
+
+def test_a_siblings_word_is_never_a_sure_short_form(material):
+    found = material(
+        'lang = "id"\ncorpus = ["a.norm"]\nlabels = ["id.tsv"]\nsibling = "ms.toml"',
+        a_norm="yg\tyang\n",
+        id_tsv="batu\tfix\tbantu\nbntu\tfix\tbantu\n",
+        ms_toml='lang = "ms"\nlabels = ["ms.tsv"]\nvocabulary = ["ms.txt"]',
+        ms_tsv="batu\tmaybe\tbantu\n",
+        ms_txt="batu\nbantu\n",
+    )
+    assert [form.label for form in found.labels.values()] == ["maybe", "fix"]
 
 
 def test_a_held_out_fifth_is_not_read(material):

@@ -13,6 +13,8 @@ from unslang.engine.names import can_be_said
 from unslang.language import PIDGIN, TWINS
 from unslang.language.scripts import FIRST_LETTER
 from unslang.pack.storage import shipped_pack
+from unslang.training.corpora import lines
+from unslang.training.langid.contrast import malay_odds
 from unslang.training.langid.corpora import latin_words, read_posts, romanized_words, short_forms
 from unslang.training.langid.twins import sort_posts, without_the_twin
 
@@ -157,8 +159,9 @@ def _add_short_forms(tag: str, languages: Mapping[str, Language]) -> None:
     """The Malay corpus was tidied of its commonest short forms (`sbb`, `x`), which the packs' lists have."""
     own, twin, english = (languages[each].frequencies for each in (tag, TWINS[tag], "en"))
     theirs = shipped_pack(TWINS[tag]).forms
+    initialisms = shipped_pack(TWINS[tag]).manifest.conventions.initialisms
     for word, form in shipped_pack(tag).forms.items():
-        their_label = theirs[word].label if word in theirs else ""
+        their_label = "name" if word in initialisms else theirs[word].label if word in theirs else ""
         if form.label != "fix" or not word.isalpha() or their_label in ("name", "word"):
             continue
         # Without vowels, a word is no rare slip, but the usual way to shorten its reading.
@@ -171,13 +174,15 @@ def _add_short_forms(tag: str, languages: Mapping[str, Language]) -> None:
             twin[word] = min(twin[word], own[word] / 50)
 
 
-def read_languages(data: Path, tags: Sequence[str]) -> tuple[dict[str, Language], set[str]]:
-    """Each language's words, and those that English posts write as names. English is the first tag."""
+def read_languages(data: Path, tags: Sequence[str]) -> tuple[dict[str, Language], set[str], dict[str, float]]:
+    """Each language's words, those that English posts write as names, and `malay_odds`. English is first."""
     posts: dict[str, list[str]] = {tag: [] for tag in tags}
     for label, texts in read_posts(data, held_out=False).items():
         posts.get(LABELS.get(label, label), []).extend(texts)
     twins = [*map(general_frequencies, TWINS)]
     posts.update(zip(TWINS, sort_posts([posts[tag] for tag in TWINS], twins), strict=True))
+    formal = [[line for _, line in lines(data / tag / "formal.txt")] for tag in TWINS]
+    odds = malay_odds([[posts[tag] for tag in TWINS], formal], [*map(_listed, TWINS)], _listed("en"))
 
     in_english = count_posts(posts["en"])
     english = blend(general_frequencies("en"), in_english.uses, in_english.total, 0.5)
@@ -195,8 +200,9 @@ def read_languages(data: Path, tags: Sequence[str]) -> tuple[dict[str, Language]
             # Its posts are so few, and spelt so freely, that most of its words are seen once.
             once = (word for word, count in seen.items() if count == 1 and len(word) > 3 and word.isalpha())
             frequencies |= {word: 0.9 / counts.total for word in once if word not in english}
-        formal = [word for word in romanized_words(data, tag[:2]) if word not in english][:30_000]
-        languages[tag] = Language(frequencies, seen, formal)
+        romanized = [word for word in romanized_words(data, tag[:2]) if word not in english][:30_000]
+        languages[tag] = Language(frequencies, seen, romanized)
     for tag in TWINS:
         _add_short_forms(tag, languages)
-    return languages, {word for word in in_english.names if word != "i" and not word.startswith("i'")}
+    names = {word for word in in_english.names if word != "i" and not word.startswith("i'")}
+    return languages, names, odds

@@ -10,12 +10,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from unslang.language import ENGLISH, PIDGIN, TWINS
+from unslang.language import ENGLISH, KANNADA, PIDGIN, TWINS
 from unslang.language.model import AFFIX_TABLES, FORMAT, POINTS_PER_NAT, Model, Table, plainer_forms
 from unslang.pack.spelling import shorten_runs
 from unslang.pack.storage import shipped_pack
 from unslang.training.langid.affixes import AffixModel, Floats
-from unslang.training.langid.frequencies import ROMANIZED, Frequencies, Language, read_languages
+from unslang.training.langid.frequencies import ROMANIZED, TOPICS, Frequencies, Language, read_languages
+from unslang.training.langid.respelling import respelled
 
 # Each language, and the share of its posts' words that are English.
 ENGLISH_SHARE = {
@@ -26,7 +27,7 @@ ENGLISH_SHARE = {
     **dict.fromkeys(("es", "pt", "fr", "it", "de", "nl", "sv", "pl", "tr", "und"), 0.05),
 }
 LANGUAGES = tuple(ENGLISH_SHARE)
-LISTED_WORDS = {"en": 28_000, "ms": 12_000, "id": 12_000, "fr": 5_000, "kn-Latn": 4_000, PIDGIN: 600}
+LISTED_WORDS = {"en": 28_000, "ms": 12_000, "id": 12_000, "fr": 5_000, "kn-Latn": 12_000, PIDGIN: 600}
 LISTED_WORDS |= dict.fromkeys(("es", "pt"), 8_000) | dict.fromkeys(("tr", "und"), 6_400)
 LISTED_BY_DEFAULT = 3_000
 RAREST_SHORT_WORD = 1e-7
@@ -40,6 +41,11 @@ MOST_NATS_BY_LENGTH = {1: 1.5, 2: 3.0, 3: 6.0}
 """Short words say less, since any language's short forms may be spelled so."""
 SHORT_FORM_NATS, RARE_WORD_NATS = 1.5, 5.5
 TWIN_NATS = 0.25
+_FITTED_NATS = 2
+"""The regression's weights are about half as large as the log-odds of frequencies."""
+_EVERYDAY = 5e-5
+_TELLING_NATS = 0.8
+"""A word that says so much for one twin is listed, however rare."""
 _PIDGIN, _TWINS = LANGUAGES.index(PIDGIN), [*map(LANGUAGES.index, TWINS)]
 NAME_NATS = 3.0
 """A name in English posts is a word of another language if it is this much likelier there (`dan`, `los`)."""
@@ -67,7 +73,7 @@ def affix_samples(languages: dict[str, Language]) -> list[Frequencies]:
     return [like_english, like_english, *samples]  # Pidgin's new words are English ones.
 
 
-def word_scores(words: list[str], own: Floats, names: set[str]) -> Floats:
+def word_scores(words: list[str], own: Floats, names: set[str], odds: Mapping[str, float]) -> Floats:
     """Each word's log-probability in each language, less that in its likeliest."""
     english = own[:, :1]
     shares = np.array(list(ENGLISH_SHARE.values()), np.float32)
@@ -103,6 +109,17 @@ def word_scores(words: list[str], own: Floats, names: set[str]) -> Floats:
     is_theirs = ~is_name & (scores[:, _TWINS].max(axis=1) > -1)
     lower = np.minimum(scores[:, _TWINS], np.maximum(apart, -RARE_WORD_NATS))
     scores[:, _TWINS] = np.where(is_theirs[:, None], lower, scores[:, _TWINS])
+    # The frequencies and the regression err on different words, so each has half the say.
+    twins = scores[:, _TWINS]
+    lead = twins[:, 0] - twins[:, 1]
+    fitted = np.array([_FITTED_NATS * odds.get(word, np.nan) for word in words])
+    mean = np.where(is_theirs & ~np.isnan(fitted), (lead + fitted) / 2, lead)
+    # Alone, an everyday word of both (`betul`) must not settle a short post.
+    is_shared = own[:, _TWINS].min(axis=1) > _EVERYDAY
+    lead = np.where(is_shared & (abs(mean) > abs(lead)), lead, mean)
+    scores[:, _TWINS] = twins.max(axis=1, keepdims=True) + np.minimum(np.outer(lead, (1, -1)), 0)
+    # What a corpus is about says nothing of a post's language.
+    scores[[word in TOPICS for word in words]] = 0
     # A few thousand comments can't show that `tq` is Kannada rather than anybody's short form.
     is_tiny = np.array([len(word) < 3 for word in words])
     for place in map(LANGUAGES.index, ROMANIZED):
@@ -133,7 +150,11 @@ def share_rows(points: NDArray[np.uint8], weights: Floats) -> NDArray[np.uint8]:
 
 
 def build_model(
-    languages: dict[str, Language], names: set[str], affixes: AffixModel, readings: Mapping[str, str]
+    languages: dict[str, Language],
+    names: set[str],
+    affixes: AffixModel,
+    readings: Mapping[str, str],
+    odds: Mapping[str, float],
 ) -> Model:
     english = languages["en"].frequencies
     listed: set[str] = set()
@@ -142,6 +163,11 @@ def build_model(
         listed.update(most_frequent(native, LISTED_WORDS.get(tag, LISTED_BY_DEFAULT)))
     # A few letters look foreign too easily, so even rare English words of that length are listed: `rekt`.
     listed.update(word for word, each in english.items() if len(word) < 6 and each > RAREST_SHORT_WORD)
+    listed.update(
+        word
+        for word, nats in odds.items()
+        if abs(nats) > _TELLING_NATS and any(word in languages[tag].frequencies for tag in TWINS)
+    )
     words = sorted(listed)
 
     lists = [language.frequencies for language in languages.values()]
@@ -151,7 +177,7 @@ def build_model(
     rarest = np.array([min(known.values()) for known in lists], np.float32)
     rarest[_PIDGIN] = 0
     own += np.minimum(rarest, highest) * affixes.probabilities(words)
-    by_word = share_rows(to_points(word_scores(words, own, names)), highest[:, 0])
+    by_word = share_rows(to_points(word_scores(words, own, names, odds)), highest[:, 0])
     weights = affixes.weights[:-1].copy()
     # That a word is not listed at all speaks for a language that the model lacks. Each word has one prefix.
     weights[[table == 0 for table, _ in affixes.features], -1] += 1
@@ -184,15 +210,24 @@ def build_model(
     )
 
 
-def english_readings() -> dict[str, str]:
-    """The first word that each of the English pack's sure short forms stands for."""
+def sure_readings(tag: str) -> dict[str, str]:
+    """The first word that each of a pack's sure short forms stands for."""
     return {
         word: form.readings[0].partition(" ")[0]
-        for word, form in sorted(shipped_pack(ENGLISH).forms.items())
+        for word, form in sorted(shipped_pack(tag).forms.items())
         if form.label == "fix" and len(form.readings) == 1 and not form.kept and " " not in word
     }
 
 
 def train(data: Path) -> Model:
-    languages, names = read_languages(data, LANGUAGES)
-    return build_model(languages, names, AffixModel(affix_samples(languages)), english_readings())
+    languages, names, odds = read_languages(data, LANGUAGES)
+    affixes = AffixModel(affix_samples(languages))
+    kannada = languages[KANNADA].frequencies
+    taken = set[str]().union(*(language.frequencies for language in languages.values()))
+    kannada |= {word: each for word, each in respelled(kannada).items() if word not in taken}
+    of_twins = {word: to for tag in TWINS for word, to in sure_readings(tag).items() if len(word) > 3}
+    english = languages[ENGLISH].frequencies
+    readings = {
+        word: to for word, to in of_twins.items() if word not in english and english.get(to, 0) < _EVERYDAY
+    }
+    return build_model(languages, names, affixes, readings | sure_readings(ENGLISH), odds)
