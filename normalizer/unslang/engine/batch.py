@@ -94,7 +94,7 @@ class Engine:
 
     def decide(self, drafts: Sequence[Draft], uses: dict[Planner, list[Use]]) -> list[Result]:
         """Steps 5 to 8."""
-        choices = self._choose(uses)
+        choices = self.choose(uses)
         self._ask_twins(drafts, choices)
         # 7. Overrule those where a word is in disguise, or is part of some code.
         if doubted := [draft for draft in drafts if draft.suspects or draft.searches]:
@@ -112,7 +112,7 @@ class Engine:
         word = self.planners[ENGLISH].words[key]
         return word.status is not STANDARD and word.replaceable and bool(word.listed or word.settled)
 
-    def _choose(self, uses: dict[Planner, list[Use]]) -> dict[int, list[Choice]]:
+    def choose(self, uses: dict[Planner, list[Use]]) -> dict[int, list[Choice]]:
         choices: dict[int, list[Choice]] = defaultdict(list)
         for planner, own in uses.items():
             # 5. Score each candidate in its context.
@@ -135,7 +135,7 @@ class Engine:
                 in_doubt[draft.twin].append(draft)
         for twin, own in in_doubt.items():
             others, uses = self.prepare([draft.text for draft in own], [None] * len(own), twin)
-            theirs = self._choose(uses)
+            theirs = self.choose(uses)
             for draft, other in zip(own, others, strict=True):
                 keep_agreed(draft, choices[draft.place], other, theirs[other.place])
 

@@ -4,13 +4,18 @@ from enum import IntFlag, auto
 
 from msgspec import Struct
 
+Traits = dict[str, int]
+"""What speaks for or against a guess, by name: a count, a truth, or a frequency in the word table's steps."""
+
 
 class Guess(Struct, frozen=True, gc=False):
     to: str
     """In the letter case of what is written."""
-    rule: str
+    kind: str
+    """Of disguise. Each has its own weights."""
+    traits: Traits
     odds: int
-    """That this is meant, rather than what is written: a logarithm, in the steps of the word table."""
+    """That this is meant, rather than what is written: the weighted sum of its traits."""
 
 
 class Disguise(Struct, frozen=True, gc=False):

@@ -80,7 +80,13 @@ def test_the_fast_path_sees_the_same(normalizer):
         ("we met toony and khann there", "we met toony and khann there"),
         ("lolllll that was fun", "lolllll that was fun"),
         ("you are all SCUMM", "you are all SCUM"),
-        ("ugh ihatethis app", "ugh i hate this app"),
+        ("please help ihatethis app", "please help i hate this app"),
+        ("thanks for nothing iwantmy money back", "thanks for nothing i want my money back"),
+        ("this is a s c a m", "this is a scam"),
+        ("you are so stuup1d", "you are so stupid"),
+        ("shut up you ìdiott", "shut up you idiot"),
+        ("you are all so STUPD", "you are all so STUPID"),
+        ("what a load of 5tuff", "what a load of stuff"),
         ("dia s4ng4t b a i k dengan kita semua", "dia sangat baik dengan kita semua"),
     ],
 )
@@ -101,6 +107,11 @@ def test_what_a_disguise_hides_is_normalized(normalizer, text, plain):
         "R.I.P. to the U.S.A. a.k.a. home",
         "type !mage or !deal in the chat",
         "a b c d e",
+        "a tribute to Lee Soo Man at the Bigg Boss house",
+        "CYBR Holdings fell today",
+        "thanks for the drinks highlandparkbrewery",
+        "Joey Bada$$ and Travi$ Scott are on tonight",
+        "hola a mis guap@s y bonit@s, que tengan un buen día",
         "the Xbox One S is here",
         "**you need a** ticket",
         "compute a*b first",
@@ -140,6 +151,21 @@ def test_the_operators_entries_come_before_a_guess(normalizer):
 @pytest.mark.parametrize("cry", ["wooo", "aawww", "ahhhh", "Oooouuuu", "mmmmm"])
 def test_a_stretched_cry_is_not_unknown(normalizer, cry):
     assert normalizer.normalize(f"{cry} that is so nice").unknown == []
+
+
+@pytest.mark.parametrize(
+    ("cry", "usual"),
+    [
+        ("wooo", "woo"),
+        ("aawww", "aww"),
+        ("Oooooh", "Ooh"),
+        ("yayyyy", "yay"),
+        ("hmmm", "hmmm"),
+        ("WWW", "WWW"),
+    ],
+)
+def test_a_stretched_cry_gets_its_usual_spelling(normalizer, cry, usual):
+    assert normalizer.normalize(f"{cry} that is so nice").normalized == f"{usual} that is so nice"
 
 
 def test_code_is_one_entity_and_has_no_words(normalizer):

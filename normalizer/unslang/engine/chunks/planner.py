@@ -26,7 +26,7 @@ from unslang.engine.chunks.suspicions import Suspicions, is_odd
 from unslang.engine.chunks.windows import Windows
 from unslang.engine.chunks.word_cache import WordCache
 from unslang.engine.classifier import Classifier
-from unslang.engine.words import NAME, STANDARD, TERM, UNKNOWN, Word
+from unslang.engine.words import ACCEPTED, NAME, STANDARD, TERM, UNKNOWN, Word
 from unslang.options import Options
 from unslang.pack.manifest import Manifest
 from unslang.pack.spelling import shorten_runs
@@ -35,7 +35,7 @@ from unslang_filters.mojibake import garbled, may_be_garbled
 
 _NO_MANIFEST = Manifest(lang="und")
 _WORDLIKE = frozenset(("number", "unit", "code", "abbreviation"))
-_IN_DOUBT = (UNKNOWN, NAME)
+_IN_DOUBT = (UNKNOWN, NAME, ACCEPTED)
 _JOINERS = frozenset("/\\=+^|~<>&%$@#_£€¥")
 
 

@@ -7,11 +7,11 @@ from string import ascii_lowercase
 
 from unslang.engine.chunks.plans import SearchPost, Step, Unmask
 from unslang.engine.classifier import Classifier
-from unslang.engine.disguises import contractions, signs, spaced, spellings
+from unslang.engine.disguises import contractions, cries, signs, spaced, spellings
 from unslang.engine.disguises.known import KnownWords
 from unslang.engine.guesses import Search
 from unslang.engine.words import ACCEPTED, UNKNOWN, Word
-from unslang.pack.spelling import shorten_runs
+from unslang.pack.spelling import squeeze
 from unslang_filters import Token
 from unslang_filters.blocks import PROGRAMS, may_hold_code
 
@@ -48,24 +48,26 @@ class Suspicions:
         self.watched = {key: SearchPost(_AFTER_ALL, _AFTER_ALL, bits) for key, bits in searches.items()}
         """The tokens that give reason to search their post."""
 
-    def of_word(self, word: Word, token: Token) -> Iterator[Step]:
+    def of_word(self, word: Word, token: Token) -> Sequence[Step]:
         """For a word that is not standard."""
         kind, start, end, written = token
         key, known = word.key, self.known
         if not known or kind != "word" or len(key) > _LONGEST:
-            return
+            return ()
         disguise = None
         if not key.isascii():
             if self.sees_through and word.status in (UNKNOWN, ACCEPTED) and key not in known.pack.forms:
                 disguise = spellings.accented(known, written, key)
+        elif word.status is ACCEPTED:
+            if spellings.is_drawn_out(key) and key not in known.pack.forms:
+                disguise = cries.drawn_out(known, written, key, squeeze(key))
         elif key.isalpha():
             if self.sees_through and "I" in written and not written.isupper():
                 disguise = spellings.with_capital_i(known, written)
             # Posts mostly shout what they draw out, so `STUPIDDD` may have passed for a name.
-            if word.status is UNKNOWN or (shorten_runs(key) != key and key not in known.pack.forms):
+            if word.status is UNKNOWN or (spellings.is_drawn_out(key) and key not in known.pack.forms):
                 disguise = disguise or spellings.misspelt(known, written, key)
-        if disguise and not self._is_decided(written):
-            yield Unmask(start, end, disguise)
+        return (Unmask(start, end, disguise),) if disguise and not self._is_decided(written) else ()
 
     def of_chunk(self, chunk: str, tokens: Sequence[Token]) -> Iterator[Step]:
         searches = Search.CODE if may_hold_code(chunk) else 0

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from unslang import rules
 from unslang.engine import names
-from unslang.engine.disguises.known import KnownWords
+from unslang.engine.disguises.known import UNSEEN, KnownWords
+from unslang.engine.disguises.weights import CONTRACTION
 from unslang.engine.guesses import Disguise, Suspect
 from unslang.pack.context import LETTER
 from unslang.pack.lexicon import ZIPF_STEPS
@@ -30,8 +30,6 @@ may_be_broken = re.compile(f"[a-z]{_WRONG_MARK}(?:{_ENDINGS})\\b", re.IGNORECASE
 
 _REACH = 30
 _EVERYDAY = 3.5 * ZIPF_STEPS
-_BAR_WITH_A_MARK, _BAR_FOR_TWO_WORDS = 0, 4.5
-"""The Zipf frequency at which a contraction is as likely as not to be meant."""
 
 
 def broken_contractions(known: KnownWords, text: str) -> Iterator[Suspect]:
@@ -55,8 +53,8 @@ def broken_contractions(known: KnownWords, text: str) -> Iterator[Suspect]:
         ):
             continue  # A name is never touched, and a possessive changes no meaning.
         is_two_words = gap in (" ", ",", "?") and known.is_common(head.lower())
-        bar = _BAR_FOR_TWO_WORDS if is_two_words else _BAR_WITH_A_MARK
-        guesses = [*known.guess(to, rules.CONTRACTION, bar, whole)]
+        traits = {"two words": is_two_words, "no mark": gap == " ", "a stop": gap in (",", "?", ";")}
+        guesses = [*known.guess(to, CONTRACTION, whole, traits | UNSEEN)]
         if to == key:
             guesses = [replace(guess, to=whole) for guess in guesses]
         yield (

@@ -1,58 +1,80 @@
 """Words that have lost the spaces between them: `someofthe`."""
 
-from collections.abc import Iterator
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from unslang import rules
 from unslang.engine.disguises.known import KnownWords
-from unslang.engine.guesses import Guess
+from unslang.engine.disguises.weights import RUN_TOGETHER
+from unslang.engine.guesses import Guess, Traits
 from unslang.engine.splitting import CERTAIN, LEAST_FREQUENCY
 from unslang.pack import ngrams
-from unslang.pack.lexicon import ZIPF_STEPS
+from unslang.pack.lexicon import ZIPF_STEPS, Standing
 
 SHORTEST = 7
-_LONGEST, _MOST_WORDS, _MOST_CUTS = 32, 6, 12
-_BAR = 3.5
-"""The Zipf frequency at which the rarest of the words is as likely as not to be meant."""
-_EVERYDAY, _AN_ARTICLE = 5.6 * ZIPF_STEPS, 7.6 * ZIPF_STEPS
+_LONGEST, _LONGEST_WORD, _MOST_WORDS, _MOST_CUTS = 32, 12, 6, 3
+_EVERYDAY, _A_FUNCTION_WORD, _AN_ARTICLE = (zipf * ZIPF_STEPS for zipf in (5.6, 6.2, 7.6))
+_LEAST_FREQUENCY = [max(least, 3 * ZIPF_STEPS) for least in LEAST_FREQUENCY]
+_COMMON = int(Standing.COMMON)
 _OCTAVES_A_STEP = 1.66
+
+Cut = tuple[int, tuple[str, ...]]
+"""Some words, after what they cost: the rarer, the more."""
 
 
 def run_together(known: KnownWords, key: str) -> list[Guess]:
     """Unlike a hashtag, this may be a name or a typo, so its words must be pairs that posts have."""
-    found = _cuts(known, key, _MOST_WORDS) if len(key) <= _LONGEST else ()
-    cuts = [words for words in islice(found, _MOST_CUTS) if len(words) > 1]
-    if not cuts or known.frequency_anywhere(key):
+    found = _cuts(known, key) if len(key) <= _LONGEST and not known.frequency_anywhere(key) else []
+    cuts = [(cost, words) for cost, words in found if 1 < len(words) <= _MOST_WORDS]
+    if not cuts or _could_be_a_handle(known, cuts[0][1]):
         return []
-    pairs = [pair for words in cuts for pair in pairwise(ngrams.pair_row(known.table.ids[w]) for w in words)]
+    ids = known.table.ids
+    pairs = [pair for _, words in cuts for pair in pairwise(ngrams.pair_row(ids[word]) for word in words)]
     left, right = np.array(pairs).T
-    counts, _, affinities = known.pack.bigrams.fit(left, right, np.zeros_like(left))
-    is_unseen = (counts <= 0) | (np.minimum(left, right) == ngrams.UNKNOWN)
-    own = [slice(*span) for span in pairwise(accumulate((len(words) - 1 for words in cuts), initial=0))]
-    likelihoods = [
-        sum(known.frequency(word) - CERTAIN for word in words) + affinities[place].sum() / _OCTAVES_A_STEP
-        for words, place in zip(cuts, own, strict=True)
-    ]
-    best = likelihoods.index(max(likelihoods))
-    words, unseen = cuts[best], int(is_unseen[own[best]].sum())
+    counts, _, affinities = (each.tolist() for each in known.pack.bigrams.fit(left, right, left * 0))
+    own = [slice(*span) for span in pairwise(accumulate((len(words) - 1 for _, words in cuts), initial=0))]
+    cost, words, place = min(
+        (cost - int(sum(affinities[place]) / _OCTAVES_A_STEP), words, place)
+        for (cost, words), place in zip(cuts, own, strict=True)
+    )
+    unseen = sum(
+        count <= 0 or ngrams.UNKNOWN in pair for count, pair in zip(counts[place], pairs[place], strict=True)
+    )
     if 2 * unseen >= len(words) or _could_be_a_handle(known, words):
         return []
     # Short words are found in any string of letters, and two often make a compound.
-    bar = _BAR + 1.5 * unseen - 1.5 * (min(len(key) / len(words), 4.5) - 3.3) + 2.0 * (len(words) == 2)
-    return [*known.guess(" ".join(words), rules.SPLIT, bar, key)]
+    traits: Traits = {
+        "two words": len(words) == 2,
+        "unseen pairs": unseen,
+        "rarest pair": min(counts[place]),
+        "cost a letter": cost // len(key),
+        "cost as letters": max(-50, min(known.pack.spelling.cost_of_letters(key) - cost, 150)),
+        "short last word": len(words[-1]) < 3,
+        "short first word": len(words[0]) < 3,
+    }
+    # `over` mostly begins a compound, and a last `in` is mostly an `ing`.
+    ends = {"first": words[0], "last": words[1]} if len(words) == 2 else {}
+    traits |= {
+        f"{end} word {word}": 1 for end, word in ends.items() if known.frequency(word) >= _A_FUNCTION_WORD
+    }
+    return [*known.guess(" ".join(words), RUN_TOGETHER, key, traits)]
 
 
-def _cuts(known: KnownWords, letters: str, most: int) -> Iterator[tuple[str, ...]]:
-    """Into common words, those with a long first word first."""
-    for end in range(len(letters), 0, -1) if most else ():
-        word = letters[:end]
-        if word in known.table.ids and known.is_common(word) and known.frequency(word) > LEAST_FREQUENCY[end]:
-            if end == len(letters):
-                yield (word,)
-            else:
-                yield from ((word, *rest) for rest in _cuts(known, letters[end:], most - 1))
+def _cuts(known: KnownWords, letters: str) -> list[Cut]:
+    """The cheapest few ways to cut it into common words. Most names soon come to a dead end."""
+    table, size = known.table, len(letters)
+    rows, standing, frequency = table.ids, table.standing, table.frequency
+    reached: dict[int, list[Cut]] = {0: [(0, ())]}
+    while reached and (start := min(reached)) < size:
+        heads = sorted(reached.pop(start))[:_MOST_CUTS]
+        for end in range(start + 1, min(start + _LONGEST_WORD, size) + 1):
+            if (word := letters[start:end]) not in rows:
+                continue
+            row = rows[word]
+            if frequency[row] > _LEAST_FREQUENCY[end - start] and standing[row] >= _COMMON:
+                own = CERTAIN - frequency[row]
+                reached.setdefault(end, []).extend([(cost + own, (*words, word)) for cost, words in heads])
+    return sorted(reached.get(size, ()))[:_MOST_CUTS]
 
 
 def _could_be_a_handle(known: KnownWords, words: tuple[str, ...]) -> bool:

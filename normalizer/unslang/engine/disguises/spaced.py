@@ -7,8 +7,8 @@ from string import ascii_lowercase
 
 from msgspec.structs import replace
 
-from unslang import rules
-from unslang.engine.disguises.known import KnownWords
+from unslang.engine.disguises.known import UNSEEN, KnownWords
+from unslang.engine.disguises.weights import SPACED
 from unslang.engine.guesses import Disguise, Guess, Suspect
 from unslang.engine.splitting import CERTAIN, split_run
 from unslang.pack.context import LETTER, NAME
@@ -17,21 +17,24 @@ from unslang_filters.lettering import plain_letters
 
 _LETTER = "[a-zA-Z](?![^\\W_]|['’]\\w)"
 _RUNS = re.compile(
-    f"(?<![\\w'’@#$/&\\\\])(?<!\\w[-.*]){_LETTER}"
+    f"(?<![\\w'’@#$/&\\\\])(?<!\\w[-.*])(?<!\\d;){_LETTER}"
     f"(?:(?:(?: {{1,3}}+{_LETTER}(?![-._*/]\\w))){{2,}}+"
     f"|(?P<mark>[-._*]){_LETTER}(?:(?P=mark){_LETTER})++(?![-._*]\\w))"
 ).finditer
+_may_hold_a_run = re.compile("[-._* ][a-zA-Z][-._* ]{1,3}[a-zA-Z](?![a-zA-Z])").search
+"""Several times quicker."""
 _GROUPS = re.compile("(?<=\\w)  +").split
 may_be_marked = re.compile("(?<![^\\W_])[a-zA-Z][-._*][a-zA-Z][-._*][a-zA-Z](?![^\\W_])").search
 
 _LONGEST_RUN = 120
 _MOST_BEFORE, _MOST_AFTER = 3, 1
 """Letters at the ends of a run that may be words of their own: `u r a l i a r`."""
-_A_WORD_ALONE = 6.5 * ZIPF_STEPS
+_A_WORD_ALONE, _EVERYDAY = 6.5 * ZIPF_STEPS, 4.6 * ZIPF_STEPS
 
 
 def spaced_letters(known: KnownWords, text: str) -> Iterator[Suspect]:
-    for run in _RUNS(plain_letters(text)):
+    plain = plain_letters(text)
+    for run in _RUNS(plain) if _may_hold_a_run(plain) else ():
         mark = run["mark"]
         if len(run[0]) > _LONGEST_RUN:
             if not mark and not _could_be_words(known, run[0].replace(" ", "")):
@@ -106,11 +109,27 @@ def _read(known: KnownWords, written: str, letters: str, mark: str | None) -> tu
     if not readings:
         return None
     first, last, words = max(readings, key=likelihood)
-    if (bar := _bar(known, " ".join(words), letters, mark)) is None:
+    to = " ".join(words)
+    if mark == "." and _is_dotted_in_earnest(known, to, letters):
         return None
+    may_be_short_forms = not mark and _could_be_words(known, letters)
+    if (
+        may_be_short_forms
+        and len(to) < 4
+        and known.frequency(to) < _EVERYDAY
+        and not known.conventions.swears(to)
+    ):
+        return None  # `u n i`
+    traits = {
+        "dotted": mark == ".",
+        "marked": bool(mark),
+        "several words": len(words) > 1,
+        "could be short forms": may_be_short_forms,
+        "three letters": len(to) < 4,
+    }
     cuts = pairwise(accumulate(map(len, words), initial=first))
     as_written = " ".join(letters[start:end] for start, end in cuts)
-    for guess in known.guess(" ".join(words), rules.SPACED, bar, letters):
+    for guess in known.guess(to, SPACED, letters, traits | UNSEEN):
         return first, last, replace(guess, to=as_written)
     return None
 
@@ -124,14 +143,8 @@ def _cores(known: KnownWords, letters: str, mark: str | None) -> Iterator[tuple[
             yield first, last
 
 
-def _bar(known: KnownWords, to: str, letters: str, mark: str | None) -> float | None:
-    """The Zipf frequency at which a word is as likely as not to be meant. Few long runs are chance."""
-    bar = {3: 3.4, 4: 2.0}.get(len(to), 1.0)
-    if known.conventions.swears(to):
-        return bar
-    if mark == "." and (
-        len(to) < 4 or letters.isupper()
-    ):  # `r.i.p` and `S.H.I.E.L.D` are written so in earnest.
-        is_everyday = known.frequency(to) >= (5.2 if len(to) < 4 else 4.6) * ZIPF_STEPS
-        return 4.0 if is_everyday and not known.is_often_a_name(to) else None
-    return bar + 2.2 * (not mark and len(to) < 4 and _could_be_words(known, letters))
+def _is_dotted_in_earnest(known: KnownWords, to: str, letters: str) -> bool:
+    """`r.i.p` and `S.H.I.E.L.D` are."""
+    if known.conventions.swears(to) or (len(to) > 3 and not letters.isupper()):
+        return False
+    return known.frequency(to) < (5.2 * ZIPF_STEPS if len(to) < 4 else _EVERYDAY) or known.is_often_a_name(to)
