@@ -21,6 +21,7 @@ _TWICE = 8
 """In `octaves`."""
 _QUOTES = tuple("'\"\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}“”")
 _ends_in_a_number = re.compile(r"\d ?\Z").search
+_a_number_follows = re.compile(r"\.? \d").match
 _after_a_title = re.compile(r"\.(?!\.)| (\w{1,30})").match
 _without_vowels = re.compile(r"(?<![^\s¿¡(,])[b-df-hj-np-tv-zñ]{1,6}(?![^\s,!?)])").findall
 _QUANTITIES = re.compile(r"\d \w\b")
@@ -58,6 +59,7 @@ def in_its_place(pack: Pack, use: Use, edit: Edit) -> Edit | None:
     if (
         (len(word.key) == 1 and before.endswith(_QUOTES) and text.startswith(_QUOTES, use.end))
         or (word.key in conventions.units and _ends_in_a_number(before))
+        or (word.key in conventions.units and len(word.key) > 1 and _a_number_follows(text, use.end))
         or (word.key in conventions.titles and _is_a_title(pack, text, use.end))
         or (word.key in conventions.disputed and not _is_among_short_forms(pack, use))
         or (word.key in conventions.initialisms and _may_be_an_initialism(pack, use, edit.to))

@@ -79,7 +79,7 @@ class Conventions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     restores_accents: bool = False
     """Whether what is no word without its accents gets them back."""
     units: frozenset[str] = frozenset()
-    """Short forms that stay after a number: `20 g`."""
+    """Short forms that stay beside a number: `20 g`, `km 12`."""
     titles: frozenset[str] = frozenset()
     """Short forms that stay before a full stop or a name: `dr. rina`."""
     initialisms: frozenset[str] = frozenset()

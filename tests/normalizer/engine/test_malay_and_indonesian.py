@@ -59,6 +59,7 @@ def test_the_operators_entry_needs_no_agreement(normalizer):
     "text",
     [
         *["campur 20 g gula", "jalan 5 km lagi", "tebalnya 3 cm", "jumpa dr. rina", "jumpa dr ahmad"],
+        *["rumahnya di jalan raya km 12", "lebarnya dalam cm 40"],
         *["bom itu diledakkan", "mereka dicemoohkan", "surat itu terselipkan", "tengok kevin de bruyne"],
     ],
 )

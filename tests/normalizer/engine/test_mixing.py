@@ -23,6 +23,7 @@ def indonesian():
         ("ketemu tmn tmn from school", "ketemu teman-teman from school"),
         ("pergi dengan dengan my friend", "pergi dengan dengan my friend"),
         ("gimana the rules", "gimana the rules"),
+        ("lagi nonton the finale", "lagi nonton the finale"),
         ("harga nya too much", "harga nya too much"),
         ("sudah di uji by the team", "sudah diuji by the team"),
         ("#bikin @bikin for you", "#bikin @bikin for you"),
