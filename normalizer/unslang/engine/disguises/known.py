@@ -115,7 +115,7 @@ class KnownWords:
         }
 
     def with_other_repeats(self, key: str, squeezed: str) -> list[str]:
-        """The words that differ only in how often letters are repeated."""
+        """The words that differ only in how often letters are repeated, the commonest first."""
         words = self.pack.index.get("=" + squeezed, squeezed).split(" ")
         return [word for word in words if word != key and self.is_worth_hiding(word)]
 

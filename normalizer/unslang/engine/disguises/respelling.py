@@ -19,6 +19,8 @@ Respelling = tuple[str, str, Traits]
 
 _LEAST_FREQUENCY = {1: 9 * ZIPF_STEPS, 2: 6 * ZIPF_STEPS, 3: 3.8 * ZIPF_STEPS}
 """By length, since almost any few letters are some word: `grrr` is not `gr`."""
+_A_RIVAL = 2.5 * ZIPF_STEPS
+"""A rarer word is not weighed against a commoner one."""
 _RUNS = re.compile(r"((.)\2*)").findall
 _MOST_LOST = 3
 _TOO_RARE_FOR_THE_INDEX = range(6, 10)
@@ -33,8 +35,8 @@ def runs(word: str) -> list[int]:
 def by_repeats(known: KnownWords, letters: str, squeezed: str) -> Iterator[Respelling]:
     # `lolll` is likelier `lol` than `loll`.
     as_slang = known.frequency(squeezed) if squeezed in known.squeezed_slang else 0
-    for word in known.with_other_repeats(letters, squeezed):
-        if known.frequency(word) < max(_LEAST_FREQUENCY.get(len(word), 0), as_slang):
+    for place, word in enumerate(known.with_other_repeats(letters, squeezed)):
+        if known.frequency(word) < max(_LEAST_FREQUENCY.get(len(word), 0), as_slang, _A_RIVAL * (place > 0)):
             continue
         own = runs(letters)
         pairs = [*zip(own, runs(word), strict=True)]

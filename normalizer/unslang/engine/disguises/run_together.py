@@ -12,9 +12,8 @@ from unslang.pack import ngrams
 from unslang.pack.lexicon import ZIPF_STEPS, Standing
 
 SHORTEST = 7
-_LONGEST, _LONGEST_WORD, _MOST_WORDS, _MOST_CUTS = 32, 12, 6, 3
+_LONGEST, _LONGEST_WORD, _MOST_WORDS, _MOST_CUTS = 32, 13, 6, 3
 _EVERYDAY, _A_FUNCTION_WORD, _AN_ARTICLE = (zipf * ZIPF_STEPS for zipf in (5.6, 6.2, 7.6))
-_LEAST_FREQUENCY = [max(least, 3 * ZIPF_STEPS) for least in LEAST_FREQUENCY]
 _COMMON = int(Standing.COMMON)
 _OCTAVES_A_STEP = 1.66
 
@@ -71,7 +70,7 @@ def _cuts(known: KnownWords, letters: str) -> list[Cut]:
             if (word := letters[start:end]) not in rows:
                 continue
             row = rows[word]
-            if frequency[row] > _LEAST_FREQUENCY[end - start] and standing[row] >= _COMMON:
+            if frequency[row] > LEAST_FREQUENCY[end - start] and standing[row] >= _COMMON:
                 own = CERTAIN - frequency[row]
                 reached.setdefault(end, []).extend([(cost + own, (*words, word)) for cost, words in heads])
     return sorted(reached.get(size, ()))[:_MOST_CUTS]

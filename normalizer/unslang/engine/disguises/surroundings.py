@@ -113,7 +113,13 @@ def _capitals(text: str, start: int, end: int) -> Traits:
     earlier, later = _nearby(text, start, end)
     is_beside_a_name = _is_beside_a_name(earlier, later)
     if not text[start].isupper():
-        return {"beside a name": is_beside_a_name}
+        # Handles follow a sign, or stand at the end of a post, among other handles.
+        return {
+            "beside a name": is_beside_a_name,
+            "after a sign": bool(earlier) and earlier[-1][-1] in "/@:#_",
+            "before a sign": not later or not later[0][0].isalpha(),
+            "lower case nearby": sum(each.islower() and each[0].isalpha() for each in earlier + later),
+        }
     traits = {
         "capital: beside another": is_beside_a_name,
         "capital: others nearby": sum(chunk.istitle() and len(chunk) > 1 for chunk in earlier + later),

@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 from unslang.engine.disguises.known import KnownWords
+from unslang.engine.disguises.spaced import may_be_marked
 from unslang.engine.disguises.weights import FILE
 from unslang.pack.storage import shipped_pack
 from unslang.training.corpora import lines
@@ -13,11 +14,16 @@ from unslang.training.disguises.examples import Example, as_if_unseen, examples
 from unslang.training.disguises.fitting import fit
 from unslang.training.disguises.making import disguised
 
-_DISGUISED_POSTS = 0.05
+_DISGUISED_POSTS = 0.06
 """The share of a stream's posts that is taken to hold a disguise, beyond those that real text has."""
 _LEFT_ALONE = 3.0
 """What a real word that needs no edit counts for, since the pack knows these names better than new ones."""
 _LONGEST_POST = 300
+
+
+def _lower_case(texts: list[str]) -> list[str]:
+    """Without those that have dotted initials, which only their capitals tell from a disguise."""
+    return [text.lower() for text in texts if not may_be_marked(text)]
 
 
 def collect(data: Path, labelled: Path) -> tuple[list[Example], list[Example], float]:
@@ -35,8 +41,8 @@ def collect(data: Path, labelled: Path) -> tuple[list[Example], list[Example], f
     random.shuffle(plain)
     made = [*disguised(KnownWords(pack), plain, random)]
     # Many people type names in lower case.
-    posts = tweets + reddit + reviews + [*map(str.lower, Random(1).sample(tweets, 15_000))]
-    edited += [*map(str.lower, edited[::2])]
+    posts = tweets + reddit + reviews + _lower_case(Random(1).sample(tweets, 15_000))
+    edited += _lower_case(edited[::2])
     for_posts, for_edited = as_if_unseen(pack, edited=False), as_if_unseen(pack, edited=True)
     real = [*examples(for_posts, posts, labels), *examples(for_edited, edited, labels)]
     return real, [*examples(for_posts, made, {})], len(posts) / len(made)

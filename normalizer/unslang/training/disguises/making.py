@@ -94,13 +94,13 @@ WAYS: dict[str, tuple[float, Change]] = {
     "signs and repeats": (0.5, _then(_drawn_out, _signs)),
     "accents and repeats": (0.3, _then(_doubled, _accents)),
     "spaced": (3, lambda word, _: " ".join(word)),
-    "dotted": (2, lambda word, random: random.choice("...-_").join(word)),
+    "dotted": (4, lambda word, random: random.choice("...-_").join(word)),
     "swapped": (2, _at("(?<=.)..", lambda letters, _: letters[::-1])),
     "dropped": (3, _at("(?<=.).", lambda *_: "")),
     "mistyped": (1, _at("(?<=.).", lambda _, random: random.choice(ascii_lowercase))),
 }
 """Each with its share. The last three are slips, which show when a guess of another kind is wrong."""
-_OF_PHRASES, _OF_CONTRACTIONS = {"run together": 10, "spaced words": 1}, 4
+_OF_PHRASES, _OF_CONTRACTIONS = {"run together": 30, "spaced words": 3}, 4
 
 
 def disguised(known: KnownWords, posts: Iterable[str], random: Random) -> Iterator[Made]:
@@ -122,7 +122,7 @@ def _choices(known: KnownWords, post: str, way: str, random: Random) -> Iterator
     """Each with its weight and its start: what is meant, and what is written."""
     if way in _OF_PHRASES:
         for match in _PHRASES.finditer(post):
-            words = "".join(match.groups("")[: random.choice((1, 1, 1, 2, 2, 3))])
+            words = "".join(match.groups("")[: random.choice((1, 1, 2, 2, 2, 3))])
             if all(map(known.is_common, words.lower().split())):
                 letters = words.lower().replace(" ", "")
                 spaced = " ".join(random.choice((letters, letters.upper())))
