@@ -75,7 +75,7 @@ class Suspicions:
             searches |= Search.SPACED_LETTERS if spaced.may_be_marked(chunk) else 0
             if self._joins_contractions and contractions.may_be_broken(chunk):
                 searches |= Search.BROKEN_CONTRACTION
-            if self.sees_through:
+            if self.sees_through and signs.has_signs(chunk):
                 yield from self._signed(self.known, chunk, tokens)
         if searches:
             yield SearchPost(_AFTER_ALL, _AFTER_ALL, int(searches))

@@ -59,9 +59,9 @@ def by_vowels(known: KnownWords, letters: str, squeezed: str) -> Iterator[Respel
     """Only inner vowels: what lacks its last is as often a clipping, or another language's word."""
     words = known.pack.index.get("-" + skeleton(squeezed), "").split()
     if not words and len(letters) in _TOO_RARE_FOR_THE_INDEX:
-        gaps = [gap.end() for gap in _before_a_consonant(letters)]
-        longer = [letters[:gap] + vowel + letters[gap:] for gap in gaps for vowel in "aeiou"]
-        words = [word for word in longer if word in known.table.ids]
+        halves = [(letters[: gap.end()], letters[gap.end() :]) for gap in _before_a_consonant(letters)]
+        rows = known.table.ids
+        words = [word for head, tail in halves for each in "aeiou" if (word := f"{head}{each}{tail}") in rows]
     for word in words:
         lost = len(word) - len(letters)
         if (

@@ -23,9 +23,9 @@ Cut = tuple[int, tuple[str, ...]]
 
 def run_together(known: KnownWords, key: str) -> list[Guess]:
     """Unlike a hashtag, this may be a name or a typo, so its words must be pairs that posts have."""
-    found = _cuts(known, key) if len(key) <= _LONGEST and not known.frequency_anywhere(key) else []
+    found = _cuts(known, key) if len(key) <= _LONGEST and not known.frequency(key) else []
     cuts = [(cost, words) for cost, words in found if 1 < len(words) <= _MOST_WORDS]
-    if not cuts or _could_be_a_handle(known, cuts[0][1]):
+    if not cuts or _could_be_a_handle(known, cuts[0][1]) or known.frequency_anywhere(key):
         return []
     ids = known.table.ids
     pairs = [pair for _, words in cuts for pair in pairwise(ngrams.pair_row(ids[word]) for word in words)]

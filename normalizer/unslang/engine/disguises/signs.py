@@ -26,6 +26,8 @@ find_signed = re.compile(
     f"(?=[a-zA-Z]{{0,24}}+[0-9{_SIGNS}*#])(?:@(?=\\$)|(?<!\\S)!(?=[a-z]{{4}})|[a-zA-Z0-9$]){_ANY}{{2,24}}"
     f"(?<=[a-zA-Z0-9$€¥*])(?!{_ANY}{{0,24}}[\\w$/=%]|[.:][\\w])"
 ).finditer
+has_signs = re.compile(f"[0-9{_SIGNS}*#]").search
+"""Far quicker than `find_signed`."""
 _NOT_LETTERS = re.compile("[^a-z]+")
 _is_a_model = re.compile(r"[a-z]+(\d)(?!\1)\d+").fullmatch
 """`pa63` is; `fr33` is not."""

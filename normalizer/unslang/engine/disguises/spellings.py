@@ -22,7 +22,7 @@ _STRUCK = str.maketrans("øđðłħŧƒßþæœ\N{LATIN SMALL LETTER DOTLESS I}"
 """Letters that Unicode does not decompose, and those that they pass for."""
 _is_a_numeral = re.compile("m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})").fullmatch
 _RARE, _EVERYDAY, _FAMOUS = (zipf * ZIPF_STEPS for zipf in (3, 4, 5))
-_VOWELS = frozenset("aeiou")
+_has_a_vowel = re.compile("[aeiou]").search
 is_drawn_out = re.compile(r"(.)\1\1").search
 
 
@@ -86,8 +86,8 @@ def _respellings(known: KnownWords, written: str, key: str, squeezed: str) -> li
         is_open = is_near_a_word and (is_drawn_out(key) or not known.is_a_name_in_print(key))
         return [*by_repeats(known, key, squeezed)] if is_open else []
     found = [*by_repeats(known, key, squeezed)] if is_near_a_word else []
-    # Brands and tickers are made by dropping vowels, with a capital or all in capitals.
-    if len(key) > 3 and not (written.isupper() and (len(key) < 5 or _VOWELS.isdisjoint(key))):
+    # Brands and tickers are made by dropping vowels, and have capitals.
+    if len(key) > 3 and (written == key or (written.isupper() and len(key) > 4 and _has_a_vowel(key))):
         found += by_vowels(known, key, squeezed)
     return found
 
