@@ -17,7 +17,8 @@ from unslang.pack.spelling import shorten_runs, squeeze
 _NO_GUESS, _FAIRLY_SURE = 0.9, 0.75
 _A_RIVAL, _AGAINST_A_RIVAL = 0.2, 0.65
 _NO_FORM = Form()
-_POST_ENDS = re.compile(r"""\.{2,9}["')]?\s{0,9}(?:(?P<link>https?:|www\.)|[#@(|-]|via |\Z)""")
+_LINK = r"(?:[-=>|:\s]|&gt;){0,9}(?:https?:|www\.)"
+_POST_ENDS = re.compile(rf"""\.{{2,9}}["')]?\s{{0,9}}(?:(?P<link>{_LINK})|[#@(|-]|via |\Z)""")
 
 
 def least_confidence(pack: Pack, word: str, to: str, rivals: Collection[str] = ()) -> float:

@@ -53,6 +53,7 @@ def test_no_word_that_may_be_a_negation_becomes_one_that_is_not(eager, pack):
         "the din from the street kept me up",
         "he won the men's fina... https://example.org/a",
         "a statement from the presiden...",
+        "the mayor thanked the gov... -> https://example.org/a",
         "an area of 40 km2 burned",
         "go to page2 of the form",
         "the (dis)comfort of home",
