@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from unslang.dictionary import Dictionary, fold
 from unslang.edits import Result
+from unslang.engine.collector import collector_paused
 from unslang.engine.words import STANDARD, UNKNOWN
 from unslang.explanation import Explanation, ShortForm, Suggestion
 from unslang.options import Options
@@ -59,7 +60,7 @@ class Normalizer:
         self.languages = self._engine.languages
 
     def with_dictionary(self, dictionary: Dictionary) -> Self:
-        """A normalizer like this one, sharing its packs, with another dictionary."""
+        """A normalizer like this one, sharing its packs and most of its caches, with another dictionary."""
         other = object.__new__(type(self))  # `copy.copy` would go through pickling.
         vars(other).update(vars(self))
         other.dictionary, other._engine = dictionary, self._engine.with_dictionary(dictionary)
@@ -89,7 +90,8 @@ class Normalizer:
         results: list[Result] = []
         while (start := len(results)) < len(texts):
             end = bisect_right(ends, ends[start] + _BATCH_CHARACTERS, start)
-            results += engine.normalize(texts[start:end], hints[start:end])
+            with collector_paused():
+                results += engine.normalize(texts[start:end], hints[start:end])
         for result in () if entities else results:
             result.entities.clear()
         return results
@@ -104,15 +106,15 @@ class Normalizer:
         """The ranker's likeliest replacements for a word on its own, however unsure it is."""
         from unslang.engine.explaining import suggest
 
-        return suggest(self._engine.planners[lang], fold(word))[:limit]
+        return suggest(self._engine.planners[lang], _key(word))[:limit]
 
     def is_standard(self, word: str, lang: str) -> bool:
         planner = self._engine.planners[lang]
-        return planner.pack is not None and planner.classifier.classify(fold(word)).status is STANDARD
+        return planner.pack is not None and planner.classifier.classify(_key(word)).status is STANDARD
 
     def can_be_unknown(self, word: str, lang: str) -> bool:
         """Whether some post could list the word in `unknown`, which a `fallback` needs."""
-        planner, key = self._engine.planners[lang], fold(word)
+        planner, key = self._engine.planners[lang], _key(word)
         may_be_disguised = not set(key) <= {*planner.manifest.alphabet, "'", "-"}
         return lang in self.languages and (
             may_be_disguised or planner.classifier.classify(key).status is UNKNOWN
@@ -129,6 +131,11 @@ class Normalizer:
     def pack(self, lang: str) -> "Pack | None":
         """The pack that posts in `lang` go through."""
         return self._engine.planners[lang].pack
+
+
+def _key(word: str) -> str:
+    """No post's word has half an emoji in it, but a caller's may."""
+    return fold(word).encode(errors="replace").decode()
 
 
 def _may_edit_entities(options: Options) -> bool:

@@ -12,7 +12,6 @@ from unslang.engine import placement
 from unslang.engine.agreeing import keep_agreed
 from unslang.engine.candidates import add_candidates
 from unslang.engine.choosing import choose
-from unslang.engine.chunks.cache import Meter
 from unslang.engine.chunks.evidence import SCORES_SHIFT, WORDS_MASK, EvidenceCache
 from unslang.engine.chunks.planner import Planner
 from unslang.engine.claims import overrule
@@ -53,6 +52,8 @@ class Engine:
         # Someone who brings one pack expects its language when a post is too short to tell.
         self._usual_hint = next(iter(own)) if len(own) == 1 and ENGLISH not in own else None
         self._results = ResultBuilder(options, self.languages)
+        self._evidence = EvidenceCache(self._identifier)
+        self._scanner = Scanner(self._evidence)
         self._use(dictionary)
 
     def normalize(self, texts: Sequence[str], hints: Sequence[str | None]) -> list[Result]:
@@ -65,7 +66,7 @@ class Engine:
         if (longest := max(map(len, texts), default=0)) > MAX_TEXT_LENGTH:
             problem = f"the text has {longest:,} characters, and the limit is {MAX_TEXT_LENGTH:,}"
             raise TextTooLongError(problem)
-        self.planners.make_room()
+        self.planners.make_room(longest * len(texts))
         identifier, cache, usual = None if lang_of_all else self._identifier, self._evidence, self._usual_hint
         first, is_short = lang_of_all or self._first_lang, self._is_short_for_english
         drafts, places, uses = [], defaultdict(list), {}
@@ -145,12 +146,15 @@ class Engine:
                 joiner.join(draft, choices[draft.place])
 
     def with_dictionary(self, dictionary: Dictionary) -> Self:
+        """One that forgets only what the change of dictionary may touch."""
         other = copy.copy(self)
         other._use(dictionary)
+        for earlier, later, change in other.planners.succeed(self.planners):
+            self._scanner.hand_on(earlier, later, change)
         return other
 
     def _fall_back(self, draft: Draft) -> None:
-        if (planner := self.planners[draft.lang]).classifier.fallbacks:
+        if (planner := self.planners[draft.lang]).classifier.decisions:
             fall_back(planner, draft)
 
     def without_links(self) -> Self:
@@ -160,10 +164,7 @@ class Engine:
         return other
 
     def _use(self, dictionary: Dictionary) -> None:
-        """Start with empty caches."""
         self._version = dictionary.version
-        self._evidence = EvidenceCache(Meter(), self._identifier)
-        self._scanner = Scanner(self._evidence)
         dictionary = dictionary.for_packs(self.languages)
         self.planners = Planners(self._packs, dictionary, self._options, self._live, self._evidence)
         self.planners[self._first_lang]  # Loads its pack, so that the first post doesn't wait.

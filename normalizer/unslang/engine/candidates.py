@@ -22,11 +22,10 @@ _POSSESSIVE = "'s"
 def add_candidates(planner: Planner, pack: Pack, uses: Sequence[Use]) -> None:
     uses = [use for use in uses if not use.word.settled or _is_sure_only_in_lower_case(pack, use)]
     if new := [use.word for use in uses if use.word.candidates is None]:
-        found = propose(pack, planner.classifier.generator, [*dict.fromkeys([word.key for word in new])])
-        planner.meter.size += 2 * ENTRY_SIZE * sum(map(len, found.values()))
+        found = worth_ranking(pack, planner.classifier.generator, [*{word.key: None for word in new}])
+        planner.words.size += 2 * ENTRY_SIZE * sum(map(len, found.values()))
         for word in new:
-            candidates = found[word.key]
-            word.candidates = candidates if any(each.least_confidence <= 1 for each in candidates) else []
+            word.candidates = found[word.key]
     for use in uses:
         if use.word.candidates:
             planner.neighbours.find(use)
@@ -46,6 +45,14 @@ def _is_sure_only_in_lower_case(pack: Pack, use: Use) -> bool:
         return False
     could_be_more = names.could_be_a_name(pack, use) or names.could_be_a_ticker(use)
     return could_be_more and sure.rule not in (rules.ACRONYM, rules.APOSTROPHE)
+
+
+def worth_ranking(pack: Pack, generator: Generator, keys: Sequence[str]) -> dict[str, list[Candidate]]:
+    """Each key's candidates, or none if the safety rules forbid them all."""
+    return {
+        key: candidates if any(each.least_confidence <= 1 for each in candidates) else []
+        for key, candidates in propose(pack, generator, keys).items()
+    }
 
 
 def propose(

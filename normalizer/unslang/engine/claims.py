@@ -81,7 +81,7 @@ def _recount(
     first, last = text.rfind(" ", 0, claims[0].start) + 1, text.find(" ", claims[-1].end)
     for kind, start, end, clean in tokenize(text[first : last if last > 0 else None]):
         if kind in WORD_KINDS and is_claimed(first + start, first + end):
-            word = planner.cased(clean) or planner.words[lower(clean)]
+            word = planner.cased(lower(clean), clean) or planner.words[lower(clean)]
             is_lettered = lettering_rule(text[first + start : first + end], clean)
             draft.words -= 1
             draft.nonstandard -= counts_at_once(word) if is_lettered else word.status is not STANDARD

@@ -1,18 +1,21 @@
 """Layer 3 and the dictionary: what kind of word is this, and may it be replaced?"""
 
 import re
-from collections.abc import Mapping
+
+import msgspec
 
 from unslang import rules
 from unslang.dictionary import Decision
 from unslang.engine import names, placement, safety
 from unslang.engine.affixes import Morphology
+from unslang.engine.dictionary_view import DictionaryView
 from unslang.engine.generator import LISTED, LONGEST_WORD, Generator, rule_of
 from unslang.engine.words import ACCEPTED, NAME, STANDARD, TERM, UNKNOWN, Status, Word
 from unslang.explanation import Suggestion
 from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing
 from unslang.pack.pack import Pack
 from unslang.pack.spelling import has_repeats, shorten_runs, squeeze
+from unslang.tries import Records
 from unslang_filters import Enchant, Vocabulary
 
 _WELL_KNOWN = 3.3 * ZIPF_STEPS
@@ -24,6 +27,7 @@ _PROOF = 8
 """This many uses in raw posts are enough to go by, and all of them count as this many in a corpus."""
 _DECIDED = {"word": STANDARD, "name": NAME, "term": TERM, "ignore": ACCEPTED, "replace": UNKNOWN}
 _LABELLED = {"word": STANDARD, "name": NAME, "slang": ACCEPTED, "foreign": ACCEPTED, "acronym": ACCEPTED}
+_decode = msgspec.msgpack.Decoder(Word).decode
 
 
 def _sure(key: str, to: str, rule: str) -> Word:
@@ -62,22 +66,15 @@ class Classifier:
     def __init__(
         self,
         pack: Pack | None,
-        decisions: Mapping[str, Decision],
+        decisions: DictionaryView,
         *,
         expand_acronyms: bool = False,
         live: Enchant | None = None,
+        prepared: Records | None = None,
     ) -> None:
-        self.pack = pack
-        narrow = {key: each for key, each in decisions.items() if each.is_narrow}
-        self.decisions = {key: each for key, each in decisions.items() if key not in narrow}
-        """Those that hold for every use of a word. `classify` knows no others."""
-        self.fallbacks = {key: each for key, each in narrow.items() if each.action == "fallback"}
-        self.cased = {
-            each.written: _decided(key, each)
-            for key, each in narrow.items()
-            if each.written and key not in self.fallbacks
-        }
-        """By the one spelling that each holds for."""
+        """`prepared` has what this would say of the pack's common words, with no decisions or options."""
+        self.pack, self.decisions = pack, decisions
+        self._prepared = None if live or expand_acronyms else prepared
         self._expand_acronyms = expand_acronyms
         self._live = live
         self.ranks_every_word = pack is not None and (pack.manifest.open_vocabulary or pack.manifest.recases)
@@ -89,13 +86,19 @@ class Classifier:
             self._vocabulary = Vocabulary(pack.table, live)
             self._alphabet = frozenset(pack.manifest.alphabet + "0123456789'-")
 
+    def cased(self, key: str, written: str) -> Word | None:
+        """The operator's decision on a word or phrase in just this letter case."""
+        return _decided(key, decision) if (decision := self.decisions.for_this_case(key, written)) else None
+
     def classify(self, key: str) -> Word:
         pack = self.pack
         if decision := self.decisions.get(key):
-            word = _decided(key, decision)
-        elif pack is None:
-            word = Word(key, STANDARD)
-        elif self._laughter and self._laughter.fullmatch(key[:LONGEST_WORD]) and key not in pack.table:
+            return _decided(key, decision)
+        if pack is None:
+            return Word(key, STANDARD)
+        if self._prepared and (record := self._prepared.record(key)):
+            return _decode(record)
+        if self._laughter and self._laughter.fullmatch(key[:LONGEST_WORD]) and key not in pack.table:
             word = Word(key, ACCEPTED)
         elif key in pack.forms:
             word = self._listed(pack, key, pack.forms[key])
@@ -103,19 +106,13 @@ class Classifier:
             word = Word(key, STANDARD)
         else:
             word = self._unlisted(pack, key)
-        sure = word.settled
-        if (
-            pack
-            and sure
-            and not decision
-            and sure.rule != rules.ACRONYM
-            and safety.least_confidence(pack, key, sure.to)
+        if (sure := word.settled) and (
+            (sure.rule != rules.ACRONYM and safety.least_confidence(pack, key, sure.to))
+            or placement.matters(pack.manifest.conventions, key, sure.to)
         ):
             word.settled = None
-        if pack and sure and not decision and placement.matters(pack.manifest.conventions, key, sure.to):
-            word.settled = None
-        if self.ranks_every_word and not decision and not self._alphabet.isdisjoint(key):
-            protected = pack is not None and key in pack.forms and pack.forms[key].label == "word"
+        if self.ranks_every_word and not self._alphabet.isdisjoint(key):
+            protected = key in pack.forms and pack.forms[key].label == "word"
             word.replaceable, word.listed, word.settled = not protected, True, None
         return word
 

@@ -51,8 +51,8 @@ ELSEWHERE = Neighbour(-1, NOT_A_WORD)
 """In another chunk, and not yet looked for."""
 
 
-INFORMAL = 1 << 20
-"""In a window, this is added to the id of a short form or a slang word."""
+INFORMAL = 1 << 24
+"""In a window, this is added to the id of a short form or a slang word. No sum of ids reaches it."""
 
 
 class Use(Struct, gc=False):

@@ -13,7 +13,7 @@ from unslang.engine.chunks.planner import Planner
 from unslang.engine.classifier import Classifier
 from unslang.engine.drafts import ANYWHERE, Draft, Use
 from unslang.engine.ranking import rank
-from unslang.engine.words import STANDARD
+from unslang.engine.words import ACCEPTED, NAME, STANDARD, TERM, UNKNOWN
 from unslang.explanation import Explanation, Suggestion, TokenReport, WordClass
 from unslang_filters import WORD_KINDS, tokenize
 
@@ -21,6 +21,13 @@ Span = TypeVar("Span", Edit, Entity, Use)
 
 _FIRST_LAYER = ("mention", "hashtag", "url", "email", "cashtag")
 _FILTER_RULES = (*rules.OF_ENCODING, rules.MASK, rules.STRIP, rules.HASHTAG, rules.EMOJI)
+_STATUSES = {
+    STANDARD: "a standard word",
+    NAME: "a name",
+    TERM: "a domain term",
+    ACCEPTED: "slang or a foreign word, right as it stands",
+    UNKNOWN: "not a known word",
+}
 
 
 def explain(engine: Engine, text: str, hint: str | None) -> Explanation:
@@ -73,8 +80,8 @@ def _report_tokens(classifier: Classifier, result: Result, uses: Sequence[Use]) 
         elif lower(result.text[start:end]) in unknown or (kind in WORD_KINDS and lower(clean) in unknown):
             word_class, note = "ill-formed", "no replacement is sure enough, so it is left for review"
         elif kind in WORD_KINDS:
-            status = (classifier.cased.get(clean) or classifier.classify(lower(clean))).status
-            word_class, note = "standard" if status is STANDARD else "correct-oov", status.value
+            status = (classifier.cased(lower(clean), clean) or classifier.classify(lower(clean))).status
+            word_class, note = "standard" if status is STANDARD else "correct-oov", _STATUSES[status]
         if edit:
             note = f"{edit.rule}: becomes {edit.to!r}" if edit.to.strip() else f"{edit.rule}: removed"
         layer = 3 if word_class else 1 if kind in _FIRST_LAYER else 2

@@ -2,7 +2,6 @@
 
 from unslang import rules
 from unslang.casing import shape_of
-from unslang.dictionary import as_written
 from unslang.engine.choosing import replacement
 from unslang.engine.chunks.planner import Planner
 from unslang.engine.drafts import Draft, Use
@@ -12,10 +11,10 @@ from unslang.explanation import Suggestion
 
 def fall_back(planner: Planner, draft: Draft) -> None:
     """Turn each of the draft's unknown words that has a fallback into an edit."""
-    fallbacks, left = planner.classifier.fallbacks, []
+    decisions, left = planner.classifier.decisions, []
     for start, end, key in draft.unknown:
-        decision, written = fallbacks.get(key), draft.text[start:end]
-        if not (decision and decision.to) or decision.written not in (None, as_written(written)):
+        written = draft.text[start:end]
+        if not ((decision := decisions.fallback(key, written)) and decision.to):
             left.append((start, end, key))
         elif decision.to != (decision.written or key):  # A word's fallback to itself only accepts it.
             to = Suggestion(decision.to, rules.DICTIONARY, 1.0)

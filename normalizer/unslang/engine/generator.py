@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, product
+from itertools import compress, islice, product
 
 from rapidfuzz.distance import OSA, LCSseq
 from rapidfuzz.process import extract
@@ -82,18 +82,18 @@ class Generator:
         if (
             len(squeezed) < 3
             or not words
-            or table.standing[table.ids[words[0]]] < Standing.COMMON
+            or table.standing[table.row(words[0])] < Standing.COMMON
             or self._reading(words[0], 0) != words[0]
         ):
             return None
-        first, second, *_ = (*(table.frequency[table.ids[word]] for word in words), 0)
+        first, second, *_ = (*(table.frequency[table.row(word)] for word in words), 0)
         return words[0] if first >= max(3.5 * ZIPF_STEPS, second + ZIPF_STEPS) else None
 
     def with_accents(self, word: str) -> str | None:
         """The word that lacks only its accents, unless it has a rival, as `sabía` has in `sabiá`."""
         table = self._pack.table
         words = [each for each in self._stems(squeeze(word), 8) if _adds_accents(word, each)]
-        first, second, *_ = (*(table.frequency[table.ids[each]] for each in words), 0, 0)
+        first, second, *_ = (*(table.frequency[table.row(each)] for each in words), 0, 0)
         return words[0] if first >= max(_WORTH_AN_ACCENT, second + ZIPF_STEPS) else None
 
     def generate(self, words: Iterable[str]) -> dict[str, dict[str, int]]:
@@ -134,8 +134,7 @@ class Generator:
         return found
 
     def _words(self, key: str, most: int) -> list[str]:
-        words = self._pack.index.get(key)
-        return words.split(" ", most)[:most] if words else []
+        return self._pack.index.words(key)[:most]
 
     def _stems(self, squeezed: str, most: int) -> list[str]:
         """The words that squeeze to this. The index leaves out a lone word that is its own key."""
@@ -197,7 +196,7 @@ class Generator:
                 restored += map(word[:-size].__add__, endings[word[-size:]])
             if word[:size] in beginnings:
                 restored += [beginning + word[size:] for beginning in beginnings[word[:size]]]
-        return list(filter(self._pack.table.__contains__, restored))
+        return [*compress(restored, self._pack.table.are_standard(restored))]
 
     def _by_consonants(self, word: str, squeezed: str) -> list[str]:
         return self._nearest(word, self._words("-" + skeleton(squeezed), 8), 2, 5)
@@ -231,22 +230,22 @@ class Generator:
         shortest, most, two_slips = (3, 6, 7) if self._pack.context else (4, 3, 8)
         if len(word) < shortest:
             return []
-        index = self._pack.index.get
         lengths = range(max(len(word) - 1, shortest), len(word) + 2)
-        buckets = filter(None, [index(key) for length in lengths for key in halves(word, length)])
-        return self._nearest(word, " ".join(buckets).split(), most, 1 if len(word) < two_slips else 2)
+        near = self._pack.index.words(*[key for length in lengths for key in halves(word, length)])
+        return self._nearest(word, near, most, 1 if len(word) < two_slips else 2)
 
     def _splits(self, word: str) -> list[str]:
         """The best cut into two words. A part of a letter or two must be a very common word."""
         table = self._pack.table
-        known = table.ids
         best, best_frequency = [], 0
-        for cut in [cut for cut in range(1, len(word) - 1) if word[cut:] in known and word[:cut] in known]:
-            head, tail = word[:cut], word[cut:]
+        for head, head_row in table.words.beginnings_of(word[:-2]):
+            cut = len(head)
+            if not (tail_row := table.words.row(tail := word[cut:])):
+                continue
             first = self._reading(head, 5.5 if cut < 3 else 3)
             second = first and self._reading(tail, 5.5 if len(tail) < 3 else 3)
             if first and second and (cut > 1 or first == head):
-                frequency = table.frequency[table.ids[head]] + table.frequency[table.ids[tail]]
+                frequency = table.frequency[head_row] + table.frequency[tail_row]
                 frequency += ZIPF_STEPS * ((first == head) + (second == tail))
                 if frequency > best_frequency:
                     best, best_frequency = [f"{first} {second}"], frequency

@@ -17,7 +17,7 @@ from unslang.pack.pack import Pack
 
 _LIKELY, _SURE_OF_A_DIGIT = 0.2, 0.6
 _PROOF, _NEARLY_ALL = 20, 0.95
-_USES_AT_ONCE = 500
+_USES_AT_ONCE = 200
 """Scoring a word takes ten kilobytes, and one post may have 100,000 to decide."""
 _EVERYDAY = 4.5 * ZIPF_STEPS
 _HALF, _A_SIXTH = 128 - 8, 128 - 20

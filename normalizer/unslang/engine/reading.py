@@ -51,7 +51,7 @@ def read(planner: Planner, drafts: Sequence[Draft], chunks: Iterable[PlannedChun
                 draft.unknown.append((start, end, step.key))
             elif type(step) is TryPhrases and (found := step.phrases.match(draft.text, start, end)):
                 key, phrase_end = found
-                word = planner.cased(draft.text[start:phrase_end]) or planner.words[key]
+                word = planner.cased(key, draft.text[start:phrase_end]) or planner.words[key]
                 uses += _read_phrase(planner, draft, word, start, phrase_end)
             elif type(step) is SearchPost:
                 draft.searches |= step.searches

@@ -15,9 +15,9 @@ LEAST_FREQUENCY = [int(zipf * ZIPF_STEPS) for zipf in (9, 7, 5.6, 4, *[2] * _LON
 
 def split_run(run: str, pack: Pack) -> tuple[str, ...]:
     """The likeliest words, by their frequencies; the whole, if it is a word or has no good split."""
-    rows, frequency = pack.table.ids, pack.table.frequency
+    words, frequency = pack.table.words, pack.table.frequency
     letters, size = run.lower(), len(run)
-    whole = rows.get(letters, 0)
+    whole = words.row(letters)
     if pack.table.standing[whole] or not 4 < size <= _LONGEST_RUN or frequency[whole] >= 3 * ZIPF_STEPS:
         return (run,)
     # The cheapest cuts of each beginning that can be cut into words, shortest first.
@@ -33,17 +33,15 @@ def split_run(run: str, pack: Pack) -> tuple[str, ...]:
         # Going on takes two more words, and few pairs are so common as to cost less than this.
         if start and cost - 3 * ZIPF_STEPS >= cheapest:
             continue
-        for end in range(start + 1, min(start + _LONGEST_WORD, size - 2) + 1):
-            if (piece := letters[start:end]) not in rows:
-                continue
-            count = frequency[rows[piece]]
+        for word, row in words.beginnings_of(letters[start:-2][:_LONGEST_WORD]):
+            count, end = frequency[row], start + len(word)
             if count > LEAST_FREQUENCY[end - start] and (end not in best or cost - count < best[end][0]):
                 best[end] = (cost - count, (*so_far, end))
                 # Finishing at once with one word sets a low bar early, which spares most of the search.
-                last = frequency[rows.get(letters[end:], 0)]
+                last = frequency[words.row(letters[end:])]
                 if last > LEAST_FREQUENCY[size - end] and (total := cost - count + CERTAIN - last) < cheapest:
                     cheapest, cuts = total, best[end][1]
     if not cuts:
         return (run,)
-    words = tuple([run[start:end] for start, end in pairwise((0, *cuts, size))])
-    return words if pack.manifest.conventions.never_write.isdisjoint(map(str.lower, words)) else (run,)
+    parts = tuple([run[start:end] for start, end in pairwise((0, *cuts, size))])
+    return parts if pack.manifest.conventions.never_write.isdisjoint(map(str.lower, parts)) else (run,)

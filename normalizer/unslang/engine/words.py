@@ -8,17 +8,18 @@ from unslang.explanation import Suggestion
 
 
 class Status(Enum):
-    STANDARD = "a standard word"
-    NAME = "a name"
-    TERM = "a domain term"
-    ACCEPTED = "slang or a foreign word, right as it stands"
-    UNKNOWN = "not a known word"
+    STANDARD = 0
+    NAME = 1
+    TERM = 2
+    ACCEPTED = 3
+    """Slang or a foreign word, right as it stands."""
+    UNKNOWN = 4
 
 
 STANDARD, NAME, TERM, ACCEPTED, UNKNOWN = Status
 
 
-class Candidate(Struct, frozen=True, gc=False):
+class Candidate(Struct, array_like=True, frozen=True, gc=False):
     """A reading that the ranker weighs against the word as it is written."""
 
     to: str
@@ -35,7 +36,7 @@ class Candidate(Struct, frozen=True, gc=False):
     """For the context model: the first and last words of what is written, and of `to`."""
 
 
-class Word(Struct, gc=False):
+class Word(Struct, array_like=True, omit_defaults=True, gc=False):
     """A folded word or phrase."""
 
     key: str

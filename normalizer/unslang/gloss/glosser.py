@@ -159,7 +159,7 @@ def _is_word(token: Token) -> bool:
 
 def _is_usually_a_name(word: str, titled: bool) -> bool:
     table = shipped_pack("en").table
-    row = table.ids.get(word.removesuffix("'s"), 0)
+    row = table.row(word.removesuffix("'s"))
     if table.title_share[row] >= _NAME_SHARE:
         return True
     return table.standing[row] == Standing.PROPER or (titled and not row)

@@ -5,7 +5,7 @@ words'. From the low end, the fields are: the best score but for English and Pid
 language's score, and word counts for the other scripts, which leave a Latin post's integer short.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from operator import add
 from pathlib import Path
@@ -25,6 +25,7 @@ from unslang.language.model import (
 )
 from unslang.language.scripts import COUNTED, FIRST_LETTER, SCRIPT_LANGUAGES, count_words, language_of
 from unslang.tags import RENAMED
+from unslang.tries import Keys
 
 ENGLISH, PIDGIN, KANNADA, UNDECIDED = "en", "pcm", "kn-Latn", "und"
 
@@ -69,7 +70,8 @@ def _for_length(words: int) -> int:
 class _Tables(NamedTuple):
     languages: tuple[str, ...]
     head_starts: tuple[int, ...]
-    words: dict[str, int]
+    listed: Callable[[str], int | None]
+    """A word's packed scores, if the model lists it."""
     affixes: tuple[dict[str, int], ...]
 
 
@@ -82,12 +84,18 @@ def _load(path: Path) -> _Tables:
     fields[:, 1:, 0] = scores
     rows = fields.reshape(len(scores), -1).view(f"V{fields[0].size}").ravel().tolist()
     packed = np.array([int.from_bytes(row, "little") for row in rows], object)
+    words = Keys(np.frombuffer(model.words.keys, np.uint8))
+    by_id = [*packed[np.frombuffer(model.words.rows, "<u2")], None]
 
     def index(table: Table) -> dict[str, int]:
         values = packed[np.frombuffer(table.rows, "<u2")].tolist()
         return dict(zip(table.keys.splitlines(), values, strict=True))
 
-    return _Tables(model.languages, model.head_starts, index(model.words), tuple(map(index, model.affixes)))
+    def listed(word: str) -> int | None:
+        found: int | None = by_id[words.id_of(word)]
+        return found
+
+    return _Tables(model.languages, model.head_starts, listed, tuple(map(index, model.affixes)))
 
 
 class _Prior(NamedTuple):
@@ -109,7 +117,7 @@ class LanguageIdentifier:
     """
 
     def __init__(self, allowed: Iterable[str] = (), extra: Iterable[str] = (), model: Path = SHIPPED) -> None:
-        self._latin, self._head_starts, self._words, self._affixes = _load(model)
+        self._latin, self._head_starts, self._listed, self._affixes = _load(model)
         self._script_shift = _BITS * (1 + len(self._latin))
         self._script_unit = {
             tag: 1 << self._script_shift + _BITS * place for place, tag in enumerate(COUNTED)
@@ -131,7 +139,7 @@ class LanguageIdentifier:
 
     def evidence(self, word: str) -> int:
         """The packed scores of one folded word, or of one token in another script."""
-        if (known := self._words.get(word)) is not None:
+        if (known := self._listed(word)) is not None:
             return known
         if word >= FIRST_LETTER:
             counts = count_words(word)
@@ -149,9 +157,9 @@ class LanguageIdentifier:
     def _plainly(self, word: str) -> tuple[str, int | None]:
         """A word without its stretching or suffix, and its scores if it is listed so."""
         word, doubled = plainer_forms(word)
-        known = self._words.get(doubled, self._words.get(word))
+        known = self._listed(doubled) or self._listed(word)
         if known is None and len(single := without_doubles(word)) >= _SHORTEST_UNDOUBLED:
-            known = self._words.get(single)
+            known = self._listed(single)
         return word, known
 
     def decide(self, total: int, words: int, hint: str | None = None) -> str:
@@ -176,7 +184,8 @@ class LanguageIdentifier:
 
     def could_be_english(self, word: str) -> bool:
         """Whether a word is listed, and about as likely in English as anywhere."""
-        return word in self._words and self.english_lead(self._words[word]) >= -_DEFAULT_LEAD
+        known = self._listed(word)
+        return known is not None and self.english_lead(known) >= -_DEFAULT_LEAD
 
     def lead(self, language: str, total: int) -> int:
         """Of a Latin-script language over English, in points, with no head starts."""
@@ -189,7 +198,7 @@ class LanguageIdentifier:
         for word in set(words):
             evidence = self.evidence(word)
             if (lead := self.lead(language, evidence)) >= max(-self.english_lead(evidence) - _RIVALRY, 1):
-                is_listed = word in self._words or self._plainly(word)[1] is not None
+                is_listed = self._listed(word) is not None or self._plainly(word)[1] is not None
                 is_sure = language == KANNADA and len(word) >= _SURE_LENGTH and lead >= _SURE_LEAD
                 (listed if is_listed or is_sure else unlisted).append(lead)
         if sum(listed) <= _BY_LETTERS:

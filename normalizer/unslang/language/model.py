@@ -8,7 +8,7 @@ import msgspec
 
 from unslang.errors import PackError
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).parents[1] / "packs" / "langid" / "model.msgpack"
 POINTS_PER_NAT = 2
 """Scores are log-probabilities, in whole points."""
@@ -22,6 +22,15 @@ class Table(msgspec.Struct, frozen=True):
     """For each key, its row of `Model.scores`, as a little-endian 16-bit number."""
 
 
+class Words(msgspec.Struct, frozen=True):
+    """Like a `Table`, but for so many that a dict of them would be a tenth of a worker's memory."""
+
+    keys: bytes
+    """As `tries.Keys` stores them."""
+    rows: bytes
+    """By id."""
+
+
 class Model(msgspec.Struct, frozen=True):
     format: int
     languages: tuple[str, ...]
@@ -30,7 +39,7 @@ class Model(msgspec.Struct, frozen=True):
     """Each language's points before any word is read."""
     scores: bytes
     """Rows of one byte for each language. Only the differences within a row matter."""
-    words: Table
+    words: Words
     affixes: tuple[Table, ...]
     """One table for each result of `affixes_of`."""
 

@@ -15,14 +15,11 @@ CANDIDATE_FEATURES = (
     "same_cluster", "distance", "squeezed_distance", "sound_distance", "prefix", "suffix", "subsequence",
     "letters_lost", "growth", "edit_cost", "worst_edit", "channel", "channel_lag", "odds", "to_case",
 )  # fmt: skip
-SIGNED_FEATURES = (
-    "inner_fit", "left_fit", "right_fit", "to_left_fit", "to_right_fit", "to_cluster_fit", "to_fit",
-    "cluster_gain", "fit_gain", "pairs_gain", "fit_lag", "odds_here", "least_gain",
-)  # fmt: skip
 CONTEXT_FEATURES = (
     "shape", "post_case", "post_oov", "left_shape", "right_shape", "left_marker", "right_marker",
-    "left_pairs", "right_pairs", "to_left_pairs", "to_right_pairs", "inner_pairs", *SIGNED_FEATURES,
-    "keeps_case",
+    "left_pairs", "right_pairs", "to_left_pairs", "to_right_pairs", "inner_pairs",
+    "inner_fit", "left_fit", "right_fit", "to_left_fit", "to_right_fit", "to_cluster_fit", "to_fit",
+    "cluster_gain", "fit_gain", "pairs_gain", "fit_lag", "odds_here", "least_gain", "keeps_case",
 )  # fmt: skip
 BASIC_FEATURES = WORD_FEATURES + CANDIDATE_FEATURES + CONTEXT_FEATURES
 """All that a pack without a context model has."""

@@ -82,22 +82,27 @@ class ContextModel:
         A window is two rows of `REACH` ids, the left side's and the right's, each with the nearest first.
         """
         first, first_bias, second, scales = self._layers
-        seen = self.arrays["inputs"][windows.swapaxes(0, 1)]
-        mean = seen.sum(axis=2, keepdims=True, dtype=np.int16) >> 2
-        sides = np.concatenate((seen[:, :, :NEAR], mean), axis=2, dtype=np.float32).reshape(
-            2, len(windows), -1
-        )
+        seen = self.arrays["inputs"].take(windows.swapaxes(0, 1), 0)
+        mean = np.add.reduce(seen, 2, np.int16, keepdims=True) >> 2
+        sides = np.concatenate((seen[:, :, :NEAR], mean), 2, dtype=np.float32).reshape(2, len(windows), -1)
+        hidden = np.empty((3, len(windows), len(first_bias)), np.float32)
         with one_thread():
-            left, right = sides @ first
-            hidden = np.stack((left, right, left + right))
+            np.matmul(sides, first, out=hidden[:2])
+            np.add(hidden[0], hidden[1], out=hidden[2])
             hidden += first_bias
-            hidden *= scales[0]
-            np.floor(hidden.clip(0, MOST_HIDDEN, out=hidden), out=hidden)
-            expected: Floats = np.floor(hidden @ second * scales[1]).clip(-MOST_EXPECTED, MOST_EXPECTED)
-        return expected
+            expected = _whole(hidden, scales[0], 0, MOST_HIDDEN).reshape(-1, len(second)) @ second
+        return _whole(expected, scales[1], -MOST_EXPECTED, MOST_EXPECTED).reshape(3, len(windows), -1)
 
     def lifts(self, expected: Floats, ids: Ids) -> NDArray[np.int64]:
         """In quarter bits, for each expectation and the token beside it."""
-        sums = np.einsum("...i,...i->...", expected, self.arrays["outputs"][ids].astype(np.float32))
-        lifts: NDArray[np.int64] = np.rint(sums * self._layers[-1][2]).astype(np.int64)
-        return lifts + self.arrays["biases"][ids].astype(np.int64)
+        sums = np.vecdot(expected, self.arrays["outputs"].take(ids, 0).astype(np.float32))
+        lifts = np.rint(sums * self._layers[-1][2]) + self.arrays["biases"].take(ids).astype(np.float32)
+        whole: NDArray[np.int64] = lifts.astype(np.int64)
+        return whole
+
+
+def _whole(sums: Floats, scale: np.float32, lowest: int, highest: int) -> Floats:
+    """Turns a layer's sums into its small whole numbers, in place."""
+    sums *= scale
+    np.floor(sums.clip(np.float32(lowest), np.float32(highest), out=sums), out=sums)
+    return sums

@@ -1,10 +1,12 @@
-"""The keys under which a pack's index finds standard words."""
+"""A pack's index, and the keys under which it finds standard words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import inf
+from typing import Self
 
 from unslang.pack.lexicon import ZIPF_STEPS, Standing, WordTable
 from unslang.pack.spelling import halves, skeleton, sound, squeeze
+from unslang.tries import Records
 
 _LEAST_FREQUENCY: dict[int, float] = {
     Standing.ABSENT: inf,
@@ -12,6 +14,21 @@ _LEAST_FREQUENCY: dict[int, float] = {
     Standing.COMMON: 0,
     Standing.REGIONAL: 3 * ZIPF_STEPS,
 }
+
+
+class Index(Records):
+    """Words, commonest first, under the keys of `index_keys`."""
+
+    @classmethod
+    def of_words(cls, words: Mapping[str, str]) -> Self:
+        """Each value has spaces between its words."""
+        return cls.of({key: spaced.encode() for key, spaced in words.items()})
+
+    def words(self, *keys: str) -> list[str]:
+        return b" ".join(self.records(keys)).decode().split()
+
+    def __contains__(self, key: str) -> bool:
+        return self.keys.id_of(key) >= 0
 
 
 def is_candidate(table: WordTable, row: int) -> bool:

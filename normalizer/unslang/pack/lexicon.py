@@ -1,17 +1,21 @@
 """What a pack knows of single words: how common they are, and what they stand for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
-from typing import Literal
+from functools import lru_cache
+from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from unslang.pack.word_list import WordList
+
 Label = Literal["", "word", "name", "slang", "foreign", "acronym", "maybe", "fix"]
 
 ZIPF_STEPS = 16
 """Frequencies are stored on the Zipf scale (log10 of uses in a billion words), times this."""
+_ROWS_REMEMBERED = 4096
 
 
 class Form(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
@@ -73,10 +77,13 @@ class Standing(IntEnum):
 class WordTable:
     """Every word with statistics. Row 0 stands for all others; words common in posts come first."""
 
-    def __init__(self, words: Sequence[str], stats: NDArray[np.uint8]) -> None:
+    def __init__(self, words: WordList, stats: NDArray[np.uint8]) -> None:
+        if len(words) != len(stats):
+            raise ValueError("the words and their statistics differ in number")
         self.words = words
         self.stats = stats
-        self.ids = dict(zip(words, range(len(words)), strict=True))
+        # Several steps ask for the same word, and a few common words are most of the candidates.
+        self.row = lru_cache(_ROWS_REMEMBERED)(words.row)
         # Bytes, because indexing them is several times faster than indexing an array.
         self.standing = stats[:, Stat.STANDING].tobytes()
         self.frequency = stats[:, Stat.FREQUENCY].tobytes()
@@ -85,9 +92,13 @@ class WordTable:
         self.upper_share = stats[:, Stat.UPPER_SHARE].tobytes()
         self.cluster = stats[:, Stat.CLUSTER].tobytes()
 
-    def row(self, word: str) -> int:
-        return self.ids.get(word, 0)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return WordTable, (self.words, self.stats)
+
+    def are_standard(self, words: Iterable[str]) -> Iterator[int]:
+        """Nonzero for each word that is."""
+        return map(self.standing.__getitem__, self.words.rows_of(words))
 
     def __contains__(self, word: object) -> bool:
         """Whether `word` is standard."""
-        return isinstance(word, str) and self.standing[self.ids.get(word, 0)] > 0
+        return isinstance(word, str) and self.standing[self.row(word)] > 0

@@ -1,5 +1,7 @@
 """What a pack says of itself, in pack.json."""
 
+from functools import cached_property
+
 from msgspec import Struct
 
 FORMAT = 2
@@ -49,7 +51,7 @@ class Mixing(Struct, frozen=True, forbid_unknown_fields=True):
     """The words that mark such a post. The trainer finds them."""
 
 
-class Conventions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Conventions(Struct, frozen=True, dict=True, forbid_unknown_fields=True, omit_defaults=True):
     """What a pack's author states about the language."""
 
     sounds: dict[str, list[str]] = {}
@@ -98,7 +100,12 @@ class Conventions(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
         return not self.swear_words.isdisjoint(_parts(text))
 
     def negates(self, text: str) -> bool:
-        return any(word in self.negations or f"-{word[-3:]}" in self.negations for word in text.split())
+        words, endings = self._negations
+        return any(map(self.negates, text.split())) if " " in text else text in words or text[-3:] in endings
+
+    @cached_property
+    def _negations(self) -> tuple[frozenset[str], frozenset[str]]:
+        return frozenset(self.negations), frozenset(each[1:] for each in self.negations if each[0] == "-")
 
 
 class Manifest(Struct, frozen=True, kw_only=True):

@@ -15,7 +15,7 @@ CLOSERS = (EDGE, STOP, PAUSE)
 CONTEXT_WORDS = 1 << 16
 """Only the words commonest in posts have pairs, so that a pair fits 32 bits."""
 
-_PRIOR_PAIRS = np.float32(3)
+_ONE, _PRIOR_PAIRS = np.float32(1), np.float32(3)
 
 Ids = NDArray[np.int64]
 
@@ -36,7 +36,8 @@ def marker(kind: str, clean: str) -> int:
 
 def octaves(values: NDArray[np.float32]) -> Ids:
     """About 8 * log2(value), read from the float's bits: `np.log` differs between machines."""
-    return (values.view(np.int32) >> 20).astype(np.int64) - 127 * 8
+    logarithms: Ids = np.subtract(values.view(np.int32) >> 20, 127 * 8, dtype=np.int64)
+    return logarithms
 
 
 class Bigrams:
@@ -60,8 +61,8 @@ class Bigrams:
         self._uses = totals.astype(np.float32)
         self._shares = self._uses / np.float32(max(int(totals.sum()), 1))
 
-    def fit(self, left: Ids, right: Ids, closes: Ids) -> tuple[Ids, Ids, Ids]:
-        """For each pair, in `octaves`: its count, its clusters' affinity, and its own.
+    def fit(self, left: Ids, right: Ids, closes: Ids) -> Ids:
+        """Three arrays in `octaves`: each pair's count, its clusters' affinity, and its own.
 
         A pair too rare to judge gets the affinity of its clusters.
         `closes` is 1 where a clause ends after the pair.
@@ -69,10 +70,11 @@ class Bigrams:
         keys = (left << 16 | right).astype(np.uint32)
         places = self.pairs.searchsorted(keys)
         # The last pair is a sentinel, so that every place is in range.
-        counts = (self.counts[places] * (self.pairs[places] == keys)).astype(np.float32)
-        clusters = self.clusters[left], self.clusters[right]
+        counts = self.counts.take(places) * (self.pairs.take(places) == keys)
+        clusters = self.clusters.take(left), self.clusters.take(right)
         prior = self.affinity[clusters]
-        closing = self.closing[clusters] * closes
-        expected = self._uses[left] * self._shares[right]
+        expected = self._uses.take(left) * self._shares.take(right)
         affinity = (counts + _PRIOR_PAIRS) / (expected + _PRIOR_PAIRS / prior)
-        return octaves(counts + np.float32(1)), octaves(prior) + closing, octaves(affinity) + closing
+        measures = octaves(np.array((counts + _ONE, prior, affinity)))
+        measures[1:] += self.closing[clusters] * closes
+        return measures

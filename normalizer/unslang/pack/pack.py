@@ -1,11 +1,12 @@
 """A pack: all that is known of one language."""
 
-from bisect import bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from unslang.pack.context import ContextModel
-from unslang.pack.lexicon import ZIPF_STEPS, Form, Stat, WordTable
+from unslang.pack.index import Index
+from unslang.pack.lexicon import ZIPF_STEPS, Form, WordTable
 from unslang.pack.manifest import Manifest
 from unslang.pack.ngrams import Bigrams
 from unslang.pack.prose import ProseCounts
@@ -17,9 +18,8 @@ from unslang.pack.spelling import Spelling
 class Pack:
     manifest: Manifest
     table: WordTable
-    forms: dict[str, Form]
-    index: dict[str, str]
-    """Space-separated words, commonest first, under the keys of `index.index_keys`."""
+    forms: Mapping[str, Form]
+    index: Index
     spelling: Spelling
     bigrams: Bigrams
     ranker: Ranker
@@ -34,18 +34,12 @@ class Pack:
     @cached_property
     def phrases(self) -> list[str]:
         """The forms that are more than one token, such as `some thing`."""
-        return [
-            key for key, form in self.forms.items() if " " in key and form.is_often_replaced(standard=True)
-        ]
+        return [key for key in self.forms if " " in key and self.forms[key].is_often_replaced(standard=True)]
 
     def begins_a_word(self, letters: str) -> bool:
         """Whether some longer common word begins so."""
-        words = self._common_words
-        place = bisect_right(words, letters)
-        return place < len(words) and words[place].startswith(letters)
-
-    @cached_property
-    def _common_words(self) -> list[str]:
-        stats = self.table.stats
-        common = (stats[:, Stat.STANDING] > 0) & (stats[:, Stat.FREQUENCY] >= 3 * ZIPF_STEPS)
-        return sorted([self.table.words[row] for row in common.nonzero()[0].tolist()])
+        standing, frequency = self.table.standing, self.table.frequency
+        return any(
+            standing[row] and frequency[row] >= 3 * ZIPF_STEPS and word != letters
+            for word, row in self.table.words.beginning_with(letters)
+        )

@@ -1,7 +1,8 @@
 """How often prose has each of half a million words, which tells a rare word or name from a typing error."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
@@ -19,6 +20,7 @@ class ProseUses(NamedTuple):
 
 
 _NEVER = ProseUses()
+_BITS = 14
 
 
 def _checksum(word: str) -> int:
@@ -30,6 +32,13 @@ class ProseCounts:
 
     def __init__(self, checksums: NDArray[np.uint32], frequencies: NDArray[np.uint8]) -> None:
         self.checksums, self.frequencies = checksums, frequencies
+        self._checksums, self._frequencies = checksums.data, frequencies.ravel().data
+        firsts = np.arange(1 << _BITS, dtype=np.uint32) << 32 - _BITS
+        self._starts = np.append(checksums.searchsorted(firsts), len(checksums)).data
+        """By a checksum's first bits, which leave a few dozen to search."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ProseCounts, (self.checksums, self.frequencies)
 
     @classmethod
     def of(cls, words: Mapping[str, ProseUses]) -> Self:
@@ -37,7 +46,10 @@ class ProseCounts:
         return cls(checksums, np.array(list(words.values()), np.uint8)[first])
 
     def __getitem__(self, word: str) -> ProseUses:
-        checksum = np.uint32(_checksum(word))
-        place = self.checksums.searchsorted(checksum)
-        found = place < len(self.checksums) and self.checksums[place] == checksum
-        return ProseUses(*self.frequencies[place].tolist()) if found else _NEVER
+        checksum = _checksum(word)
+        group = checksum >> 32 - _BITS
+        end = self._starts[group + 1]
+        place = bisect_left(self._checksums, checksum, self._starts[group], end)
+        if place == end or self._checksums[place] != checksum:
+            return _NEVER
+        return ProseUses._make(self._frequencies[place * len(_NEVER) : (place + 1) * len(_NEVER)])

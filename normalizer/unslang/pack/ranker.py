@@ -12,6 +12,7 @@ LEAVES = 16
 SCALE = 1 << 16
 """Leaves, weights and scores are stored times this."""
 
+_ONE = np.uint16(1)
 _ROWS_AT_ONCE = 32
 _STEPS = 1000
 _STEP_STARTS = np.array([math.ceil(SCALE * math.log(k / (2 * _STEPS - k))) for k in range(1, 2 * _STEPS, 2)])
@@ -34,9 +35,13 @@ class Ranker:
     ) -> None:
         """With the `layers` of a network, a score is the mean of its log-odds and the trees'."""
         self.bins, self.masks, self.leaves, self.layers = bins, masks, leaves, layers
-        self._layers = [(layer[:-1].astype(np.float64), layer[-1].astype(np.float64)) for layer in layers]
+        # Dividing by a power of two is exact, so it may be done once, to the weights.
+        self._layers = [
+            (layer[:-1] / (SCALE if place else 1), layer[-1].astype(np.float64))
+            for place, layer in enumerate(layers)
+        ]
         self._feature_starts = np.arange(len(bins)) * 256
-        self._tree_starts = np.arange(len(leaves), dtype=np.uint16) * LEAVES - np.uint16(1)
+        self._tree_starts = np.arange(len(leaves), dtype=np.uint16) * LEAVES - _ONE
 
     def confidences(self, rows: NDArray[np.uint8]) -> list[float]:
         """For each row, the probability that its candidate is the right replacement."""
@@ -46,8 +51,8 @@ class Ranker:
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             masks = self.masks.take(mask_rows[:, start : start + _ROWS_AT_ONCE], axis=0)
             possible = np.bitwise_and.reduce(masks, axis=0)
-            reached = np.bitwise_count(possible ^ (possible - np.uint16(1))) + self._tree_starts
-            self.leaves.take(reached).sum(axis=1, out=totals[start : start + _ROWS_AT_ONCE])
+            reached = np.bitwise_count(possible ^ (possible - _ONE)) + self._tree_starts
+            np.add.reduce(self.leaves.take(reached), 1, out=totals[start : start + _ROWS_AT_ONCE])
         if self._layers:
             totals = (totals + self._by_network(rows)) // 2
         confidences: list[float] = (_STEP_STARTS.searchsorted(totals, "right") / _STEPS).tolist()
@@ -59,6 +64,6 @@ class Ranker:
         with one_thread():
             values = rows @ weights + biases
             for weights, biases in rest:
-                values = np.floor(np.maximum(values, 0) @ weights / SCALE) + biases
+                values = np.floor(np.maximum(values, 0.0) @ weights) + biases
         totals: NDArray[np.int64] = values[:, 0].astype(np.int64)
         return totals

@@ -1,8 +1,10 @@
 """A pack as a folder of data."""
 
 import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,29 +14,36 @@ import numpy as np
 from unslang.errors import PackError
 from unslang.pack.columns import BASIC_FEATURES
 from unslang.pack.context import CONTEXT_ARRAYS, ContextModel
+from unslang.pack.index import Index
 from unslang.pack.lexicon import Form, Stat, WordTable
 from unslang.pack.manifest import FORMAT, Manifest
 from unslang.pack.ngrams import Bigrams
 from unslang.pack.pack import Pack
+from unslang.pack.packed_forms import PackedForms
 from unslang.pack.prose import ProseCounts
 from unslang.pack.ranker import Ranker
 from unslang.pack.spelling import Spelling
+from unslang.pack.word_list import WordList
+from unslang.tries import Keys, Records
 
 SHIPPED = Path(__file__).parents[1] / "packs"
 _RANKER_ARRAYS = ("bins", "masks", "leaves")
+_RECORD_ARRAYS = ("keys", "starts", "content")
+_MADE_FOR = "\n"
+"""The key of the pack's version among its prepared words."""
 
 
 def save_pack(pack: Pack, folder: Path) -> str:
     """Write the pack, and return its version, which is a digest of its content."""
     folder.mkdir(parents=True, exist_ok=True)
     documents = {
-        "words.txt": "\n".join(pack.table.words).encode(),
-        "forms.json": msgspec.json.encode(pack.forms),
-        "index.json": msgspec.json.encode(pack.index),
+        "forms.json": msgspec.json.encode(dict(pack.forms.items())),
         "baseline.json": msgspec.json.encode(pack.baseline),
         "spelling.json": msgspec.json.encode(pack.spelling),
     }
-    arrays: dict[str, Any] = {"stats": pack.table.stats}
+    words = pack.table.words
+    arrays: dict[str, Any] = {"words.keys": words.keys.stored, "words.rows": words.rows}
+    arrays |= {"stats": pack.table.stats, **_arrays_of("index", pack.index)}
     arrays |= {
         name: getattr(pack.bigrams, name) for name in ("pairs", "counts", "totals", "affinity", "closing")
     }
@@ -52,7 +61,7 @@ def save_pack(pack: Pack, folder: Path) -> str:
         (folder / name).write_bytes(content)
         digest.update(content)
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array)
+        _save_array(folder, name, array)
         digest.update(array.tobytes())
     manifest = msgspec.structs.replace(
         pack.manifest, version=f"{pack.manifest.lang}-{digest.hexdigest()[:10]}"
@@ -61,6 +70,34 @@ def save_pack(pack: Pack, folder: Path) -> str:
         msgspec.json.format(msgspec.json.encode(manifest, order="deterministic")) + b"\n"
     )
     return manifest.version
+
+
+def _arrays_of(name: str, records: Records) -> dict[str, Any]:
+    parts = (records.keys.stored, records.starts, records.content)
+    return {f"{name}.{part}": array for part, array in zip(_RECORD_ARRAYS, parts, strict=True)}
+
+
+def _save_array(folder: Path, name: str, array: Any) -> None:
+    # A new file, since a running process may have the old one mapped.
+    (folder / f"{name}.npy").unlink(missing_ok=True)
+    np.save(folder / f"{name}.npy", array)
+
+
+def _load_array(folder: Path, mapped: bool, name: str) -> Any:
+    return np.asarray(np.load(folder / f"{name}.npy", "r" if mapped else None, allow_pickle=False))
+
+
+def _load_records(array: Callable[[str], Any], name: str) -> tuple[Keys, Any, Any]:
+    keys, starts, content = (array(f"{name}.{part}") for part in _RECORD_ARRAYS)
+    return Keys(keys), starts, content
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, ValueError, msgspec.DecodeError) as error:
+        raise PackError(f"the pack in {folder} is damaged ({error}); install or train it again") from None
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -78,11 +115,10 @@ def read_manifest(folder: Path) -> Manifest:
         ) from None
 
 
-def load_pack(folder: Path) -> Pack:
+def load_pack(folder: Path, *, shipped: bool = False) -> Pack:
+    """A shipped pack is mapped, and read as it is needed. A user's may be written over later."""
     manifest = read_manifest(folder)
-
-    def array(name: str) -> Any:
-        return np.load(folder / f"{name}.npy", allow_pickle=False)
+    array = partial(_load_array, folder, shipped)
 
     def document(name: str, kind: Any) -> Any:
         return msgspec.json.decode((folder / f"{name}.json").read_bytes(), type=kind)
@@ -91,16 +127,19 @@ def load_pack(folder: Path) -> Pack:
         # A tuple, because the garbage collector would go through a list at every full collection.
         return tuple((folder / f"{name}.txt").read_text("utf-8").split("\n"))
 
-    try:
-        table = WordTable(lines("words"), array("stats"))
-        if len(table.words) != len(table.stats):
-            raise ValueError("words.txt and stats.npy differ in length")
+    with _reading(folder):
+        if manifest.format == 1:
+            words, index = WordList.of(lines("words")), Index.of_words(document("index", dict[str, str]))
+        else:
+            words = WordList(Keys(array("words.keys")), array("words.rows"))
+            index = Index(*_load_records(array, "index"))
+        table = WordTable(words, array("stats"))
         clusters = table.stats[:, Stat.CLUSTER].copy()
         pack = Pack(
             manifest,
             table,
-            document("forms", dict[str, Form]),
-            document("index", dict[str, str]),
+            shipped_forms(folder.name) if shipped else document("forms", dict[str, Form]),
+            index,
             document("spelling", Spelling),
             Bigrams(
                 array("pairs"),
@@ -127,8 +166,6 @@ def load_pack(folder: Path) -> Pack:
             prose=ProseCounts(array("prose.checksums"), array("prose.frequencies")),
             spare_ranker=Ranker(*(array(f"spare.{name}") for name in _RANKER_ARRAYS)),
         )
-    except (OSError, EOFError, ValueError, msgspec.DecodeError) as error:
-        raise PackError(f"the pack in {folder} is damaged ({error}); install or train it again") from None
 
 
 def shipped_languages() -> list[str]:
@@ -137,9 +174,30 @@ def shipped_languages() -> list[str]:
 
 @cache
 def shipped_pack(lang: str) -> Pack:
-    return load_pack(SHIPPED / lang)
+    return load_pack(SHIPPED / lang, shipped=True)
 
 
-def shipped_forms(lang: str) -> dict[str, Form]:
+def save_prepared(lang: str, words: Mapping[str, bytes]) -> None:
+    records = Records.of({**words, _MADE_FOR: shipped_pack(lang).manifest.version.encode()})
+    for name, array in _arrays_of("prepared", records).items():
+        _save_array(SHIPPED / lang, name, array)
+
+
+@cache
+def shipped_prepared(lang: str) -> Records | None:
+    """What `training.preparing` stored, unless the pack has been trained again since.
+
+    Only shipped packs have this, since it holds for one version of the engine alone.
+    """
+    folder = SHIPPED / lang
+    if not (folder / "prepared.keys.npy").exists():
+        return None
+    with _reading(folder):
+        records = Records(*_load_records(partial(_load_array, folder, True), "prepared"))
+    made_for = str(records.record(_MADE_FOR) or b"", "utf-8")
+    return records if made_for == shipped_pack(lang).manifest.version else None
+
+
+def shipped_forms(lang: str) -> Mapping[str, Form]:
     """A small part of the pack, for a caller who may never need the rest."""
-    return msgspec.json.decode((SHIPPED / lang / "forms.json").read_bytes(), type=dict[str, Form])
+    return PackedForms((SHIPPED / lang / "forms.json").read_bytes())

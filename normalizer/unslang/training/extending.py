@@ -11,6 +11,7 @@ from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing, Stat, WordTable
 from unslang.pack.manifest import FORMAT
 from unslang.pack.ngrams import CONTEXT_WORDS, Bigrams
 from unslang.pack.pack import Pack
+from unslang.pack.word_list import WordList
 from unslang.training import statistics, vocabulary
 from unslang.training.forms import Replacements, count_replacements, most_frequent_replacements
 from unslang.training.material import Material
@@ -55,14 +56,14 @@ def extend(base: Pack, material: Material) -> Pack:
 
 
 def _with_words(table: WordTable, standard: dict[str, Standing]) -> WordTable:
-    new = [word for word in standard if word not in table.ids]
+    new = [word for word in standard if not table.row(word)]
     stats = np.concatenate((table.stats, np.zeros((len(new), len(Stat)), np.uint8)))
-    rows = table.ids | {word: row for row, word in enumerate(new, len(table.words))}
+    words = WordList.of([*table.words, *new])
     for word, standing in standard.items():
-        row = stats[rows[word]]
+        row = stats[words.row(word)]
         if not row[Stat.STANDING]:
             row[Stat.STANDING], row[Stat.FREQUENCY] = standing, max(row[Stat.FREQUENCY], _NEW_WORD_FREQUENCY)
-    return WordTable([*table.words, *new], stats)
+    return WordTable(words, stats)
 
 
 def _with_replacements(base: Pack, replacements: Replacements) -> dict[str, Form]:
@@ -101,7 +102,7 @@ def _with_pairs(bigrams: Bigrams, table: WordTable, counts: statistics.Counts) -
     known = sparse.csr_array(
         (bigrams.counts[:-1].astype(np.float64), (pairs >> 16, pairs & 0xFFFF)), shape=(size, size)
     )
-    matrix = known + statistics.pair_matrix(counts.pairs, table.words)
+    matrix = known + statistics.pair_matrix(counts.pairs, list(table.words))
     return statistics.to_bigrams(
         matrix, table.stats[:, Stat.CLUSTER].copy(), bigrams.affinity, bigrams.closing
     )

@@ -123,7 +123,7 @@ def damaged_words(
             [place] = choose.choices(places, [len(post[place][0]) ** 2 for place in places])
             word = post[place][0]
             written = damage(word, choose)
-            if written.lower() not in pack.table.ids:
+            if not pack.table.row(written.lower()):
                 post[place] = (written, word)
                 posts.append(post)
     return posts

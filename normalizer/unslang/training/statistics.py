@@ -12,9 +12,10 @@ from scipy import sparse
 
 from unslang.casing import LOWER, TITLE, UPPER, lower, shape_of
 from unslang.pack import ngrams
-from unslang.pack.index import index_keys, is_candidate
+from unslang.pack.index import Index, index_keys, is_candidate
 from unslang.pack.lexicon import ZIPF_STEPS, Form, Standing, Stat, WordTable
 from unslang.pack.ngrams import CONTEXT_WORDS, MARKERS, Bigrams
+from unslang.pack.word_list import WordList
 from unslang.training.vocabulary import zipf
 from unslang_filters import tokenize
 
@@ -117,7 +118,8 @@ def build_table(
     closed = _between_clusters(pair_matrix(counts.closing_pairs, words), clusters)
     usual = (closed.sum(axis=0) + 1) / (between.sum(axis=0) + 5)
     closing = ngrams.octaves(((closed + 2) / (between * usual + 2)).astype(np.float32)).astype(np.int8)
-    return WordTable(words, stats), to_bigrams(matrix, stats[:, Stat.CLUSTER].copy(), affinity, closing)
+    bigrams = to_bigrams(matrix, stats[:, Stat.CLUSTER].copy(), affinity, closing)
+    return WordTable(WordList.of(words), stats), bigrams
 
 
 def pair_matrix(pairs: Counter[tuple[str, str]], words: Sequence[str]) -> sparse.csr_array:
@@ -183,18 +185,20 @@ def _index_keys(word: str, frequency: int) -> list[str]:
     return list(index_keys(word, frequency))
 
 
-def build_index(table: WordTable, rarest: float = 0) -> dict[str, str]:
+def build_index(table: WordTable, rarest: float = 0) -> Index:
     """The candidates by their keys."""
     rows = [row for row in range(len(table.words)) if is_candidate(table, row)]
     rows = [row for row in rows if table.frequency[row] >= rarest * ZIPF_STEPS]
     groups: dict[str, list[str]] = {}
     for row in sorted(rows, key=lambda row: -table.frequency[row]):
-        for key in _index_keys(table.words[row], table.frequency[row]):
-            groups.setdefault(key, []).append(table.words[row])
-    return {
+        word = table.words[row]
+        for key in _index_keys(word, table.frequency[row]):
+            groups.setdefault(key, []).append(word)
+    spaced = {
         key: " ".join(
             words[: 1 if key[0] == "+" else 2 * _MOST_PER_KEY if key[0].isdigit() else _MOST_PER_KEY]
         )
         for key, words in groups.items()
         if len(words) > 1 or key != "=" + words[0]
     }
+    return Index.of_words(spaced)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from unslang.casing import lower
 from unslang.pack.context import ContextModel
+from unslang.pack.index import Index
 from unslang.pack.lexicon import ZIPF_STEPS, Standing, WordTable
 from unslang.pack.ngrams import Bigrams
 from unslang.pack.prose import ProseCounts
@@ -31,7 +32,7 @@ _words = re.compile(r"[\w']+").findall
 class Tables:
     table: WordTable
     bigrams: Bigrams
-    index: dict[str, str]
+    index: Index
     letter_costs: dict[str, int]
     alphabet: str
     context: ContextModel | None = None

@@ -1,14 +1,18 @@
+import gc
 import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import unslang.engine.chunks.cache
 from tests.normalizer.posts import DICTIONARY, posts
 from unslang import Normalizer, Options, apply_edits
+from unslang.errors import TextTooLongError
+from unslang.options import MAX_TEXT_LENGTH
 
 
 @given(posts)
@@ -36,7 +40,7 @@ def test_entities_survive_whatever_surrounds_them(normalizer, before, after, ent
 
 @given(st.lists(posts, max_size=8))
 def test_batching_and_caching_change_nothing(configured, texts):
-    cold = configured.with_dictionary(DICTIONARY)
+    cold = Normalizer(configured.options, DICTIONARY)
     assert configured.normalize_many(texts) == [cold.normalize(text) for text in reversed(texts)][::-1]
 
 
@@ -55,8 +59,37 @@ def test_caches_stay_bounded_while_new_words_keep_coming(monkeypatch):
     sizes = []
     for batch in range(60):
         normalizer.normalize_many(f"see #new{batch}n{number}" for number in range(1000))
-        sizes.append(len(normalizer._engine.planners["en"]))
+        sizes.append(len(normalizer._engine.planners["en"].hashtags))
     assert 3000 < max(sizes) < 10_000
+
+
+def test_full_caches_keep_their_oldest_entries(monkeypatch):
+    monkeypatch.setattr(unslang.engine.chunks.cache, "CAPACITY", 6_000_000)
+    normalizer = Normalizer(Options(lang="en"))
+    for batch in range(60):
+        normalizer.normalize_many(f"see #new{batch}n{number}" for number in range(1000))
+    hashtags = normalizer._engine.planners["en"].hashtags
+    assert "#new0n0" in hashtags
+    assert "#new30n0" not in hashtags
+
+
+@pytest.mark.parametrize("is_running", [True, False])
+def test_the_cycle_collector_is_left_as_it_was_found_even_after_an_error(normalizer, is_running):
+    (gc.enable if is_running else gc.disable)()
+    try:
+        with pytest.raises(TextTooLongError):
+            normalizer.normalize_many(["u r", "a " * MAX_TEXT_LENGTH])
+        assert gc.isenabled() == is_running
+    finally:
+        gc.enable()
+
+
+@given(st.text(st.sampled_from("gr8ul\0\ud83d\udc00é-' "), max_size=8), st.sampled_from(["en", "ms", "es"]))
+def test_any_text_may_be_looked_up(normalizer, word, lang):
+    assert all(0 <= each.confidence <= 1 for each in normalizer.suggest(word, lang))
+    if "\ud83d" in word or "\0" in word:
+        assert not normalizer.is_standard(word, lang)
+        assert normalizer.can_be_unknown(word, lang)
 
 
 def test_a_used_normalizer_can_be_sent_to_another_process(normalizer):

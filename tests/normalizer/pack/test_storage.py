@@ -24,6 +24,13 @@ def test_a_shipped_pack_is_small_credited_and_what_its_version_says(lang, tmp_pa
     assert "CC BY-SA" in (SHIPPED / lang / "NOTICE").read_text("utf-8")
 
 
+def test_a_users_pack_may_be_overwritten_while_it_is_in_use(folder):
+    normalizer, text = Normalizer(Options(lang="ms", packs=(folder,))), "aku xnak pergi sbb hujann"
+    for path in folder.iterdir():
+        path.write_bytes(b"")
+    assert normalizer.normalize(text) == Normalizer(Options(lang="ms")).normalize(text)
+
+
 def test_a_newer_format_is_refused(folder):
     manifest = json.loads((folder / "pack.json").read_text("utf-8"))
     (folder / "pack.json").write_text(json.dumps(manifest | {"format": 3}))
@@ -31,7 +38,7 @@ def test_a_newer_format_is_refused(folder):
         Normalizer(Options(packs=(folder,)))
 
 
-@pytest.mark.parametrize("name", ["words.txt", "forms.json", "masks.npy"])
+@pytest.mark.parametrize("name", ["words.keys.npy", "index.content.npy", "forms.json", "masks.npy"])
 def test_a_cut_off_file_is_reported(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:1000])
     with pytest.raises(PackError, match="damaged"):

@@ -17,6 +17,7 @@ FILES = {
     "settings": 'dictionary_files = ["d.csv"]\n',
     "pack/pack.json": "{}",
     "pack/words.txt": "zorp\n",
+    "pack/forms.json": "{}",
     "model/model.json": "{}",
 }
 
@@ -52,7 +53,7 @@ def files(tmp_path, monkeypatch):
         "dictionary export unslang.db",
         "dictionary export unslang.db-wal",
         "dictionary export settings --config settings",
-        "train --lang de --corpus a.norm --vocabulary pack/words.txt --out pack",
+        "train --lang de --corpus a.norm --vocabulary pack/forms.json --out pack",
         "transliterate --train d.csv --model model --out model",
     ],
 )

@@ -32,7 +32,7 @@ _SOURCES = {
 }
 """The flags that add to a recipe's field of the same name."""
 _LABELS: dict[Action, Label] = {"word": "word", "name": "name", "term": "name", "ignore": "slang"}
-_PACK_FILES = ("words.txt", "*.json", "*.npy")
+_PACK_FILES = ("*.json", "*.npy")
 _SURE = 30
 """A reviewer's replacement counts as this many uses in a corpus."""
 

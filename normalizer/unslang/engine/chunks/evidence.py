@@ -7,7 +7,7 @@ the rest hold the identifier's scores.
 from collections.abc import Sequence
 
 from unslang.casing import lower
-from unslang.engine.chunks.cache import ENTRY_SIZE, Cache, Meter
+from unslang.engine.chunks.cache import ENTRY_SIZE, Cache
 from unslang.language import LanguageIdentifier
 from unslang_filters import WORD_KINDS, Token, tokenize
 
@@ -18,8 +18,8 @@ WORDS_MASK = (1 << SCORES_SHIFT) - 1
 class EvidenceCache(Cache[int]):
     __slots__ = ("_identifier", "tokenized")
 
-    def __init__(self, meter: Meter, identifier: LanguageIdentifier | None) -> None:
-        super().__init__(meter)
+    def __init__(self, identifier: LanguageIdentifier | None) -> None:
+        super().__init__()
         self._identifier = identifier
         self.tokenized: dict[str, Sequence[Token]] = {}
         """The tokens of the batch's new chunks, which are about to be planned."""
@@ -34,5 +34,5 @@ class EvidenceCache(Cache[int]):
             if kind in WORD_KINDS:
                 evidence += self.of_word(lower(clean))
         self[chunk] = evidence
-        self.meter.size += ENTRY_SIZE + 2 * len(chunk)
+        self.size += ENTRY_SIZE + 2 * len(chunk)
         return evidence

@@ -4,12 +4,27 @@ import re
 from collections.abc import Iterator
 from string import ascii_uppercase
 
+from unslang.engine.chunks.cache import ENTRY_SIZE, Cache
+from unslang.engine.chunks.plans import NoteEntity, Plan
 from unslang.engine.splitting import split_run
 from unslang.pack.lexicon import ZIPF_STEPS
 from unslang.pack.pack import Pack
 
 _ASCII_PARTS = re.compile("[A-Z]{2,}+[a-z]++|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _PARTS = r"\p{Lu}+(?!\p{Ll})\p{M}*|\p{Lu}?[^\p{Lu}\d_]+|\d+"
+
+
+class Hashtags(Cache[Plan]):
+    """The plan of each hashtag, for a caller who knows that it is a whole chunk and begins no phrase."""
+
+    def __init__(self, pack: Pack | None) -> None:
+        super().__init__()
+        self._pack = pack
+
+    def __missing__(self, tag: str) -> Plan:
+        plan = self[tag] = Plan((NoteEntity(0, len(tag), "hashtag", hashtag_words(tag[1:], self._pack)),))
+        self.size += 2 * (ENTRY_SIZE + len(tag))
+        return plan
 
 
 def hashtag_words(tag: str, pack: Pack | None) -> tuple[str, ...]:

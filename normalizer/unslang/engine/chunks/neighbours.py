@@ -20,7 +20,7 @@ class Neighbours(Cache[_FirstAndLast]):
     """By chunk."""
 
     def __init__(self, evidence: EvidenceCache, pack: Pack | None) -> None:
-        super().__init__(evidence.meter)
+        super().__init__()
         self._pack, self._tokenized = pack, evidence.tokenized
 
     def within(self, tokens: Sequence[Token], place: int) -> tuple[Neighbour, Neighbour]:
@@ -49,7 +49,7 @@ class Neighbours(Cache[_FirstAndLast]):
         if len(tokens) > 1:
             ends = (ends[0], self._of_token(tokens[-1])[-1])
         self[chunk] = ends
-        self.meter.size += 2 * ENTRY_SIZE + 2 * len(chunk)
+        self.size += 2 * ENTRY_SIZE + 2 * len(chunk)
         return ends
 
     def _of_token(self, token: Token) -> _FirstAndLast:

@@ -1,10 +1,12 @@
 """Finds entries that are more than one token: domain terms, and words written apart."""
 
 import html
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import filterfalse
 
 from unslang.dictionary import as_written, fold
+from unslang.engine.dictionary_view import DictionaryView
+from unslang.pack.pack import Pack
 from unslang_filters import tokenize
 
 _SLACK = 24
@@ -51,11 +53,18 @@ class Phrases:
         return None
 
 
-def by_first_token(keys: Sequence[str], spellings: Mapping[str, str]) -> dict[str, Phrases]:
-    """Group the keys that have several tokens. `spellings` adds keys that hold in one letter case only."""
-    spellings = {key: spellings[key] for key in spellings.keys() - keys}
+def phrases_of(pack: Pack | None, decisions: DictionaryView) -> dict[str, Phrases]:
+    """The pack's and the operator's, by their first tokens."""
+    keys = pack.phrases if pack else []
+    decided = dict(decisions.with_marks())
+    spellings = {key: written for key in decided.keys() - keys if (written := decided[key].written)}
+    return by_first_token([*decided, *keys], spellings)
+
+
+def by_first_token(keys: Iterable[str], spellings: Mapping[str, str]) -> dict[str, Phrases]:
+    """Group the keys that have several tokens. One that is in `spellings` holds in that letter case only."""
     groups: dict[str, dict[str, str]] = {}
-    for key in filterfalse(str.isalnum, [*keys, *spellings]):
+    for key in filterfalse(str.isalnum, keys):
         tokens = [token for chunk in key.split(" ", 2)[:2] for token in tokenize(chunk)]
         if len(tokens) > 1:
             groups.setdefault(tokens[0][3], {})[key] = tokens[1][3]

@@ -1,17 +1,19 @@
 """Works out each distinct chunk's plan in one language."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 from unslang import rules
 from unslang.casing import LOWER, lower, shape_of
-from unslang.dictionary import as_written
 from unslang.engine import names
 from unslang.engine.chunks.cache import ENTRY_SIZE, Cache
+from unslang.engine.chunks.change import Change
 from unslang.engine.chunks.evidence import EvidenceCache
-from unslang.engine.chunks.hashtags import hashtag_words
+from unslang.engine.chunks.hashtags import Hashtags, hashtag_words
 from unslang.engine.chunks.lettering import counts_at_once, is_a_symbol, is_known, lettering_rule
 from unslang.engine.chunks.neighbours import Neighbours
-from unslang.engine.chunks.phrases import by_first_token
+from unslang.engine.chunks.phrases import Phrases, phrases_of
 from unslang.engine.chunks.plans import (
     CheckLettering,
     MakeEdit,
@@ -37,27 +39,47 @@ _NO_MANIFEST = Manifest(lang="und")
 _WORDLIKE = frozenset(("number", "unit", "code", "abbreviation"))
 _IN_DOUBT = (UNKNOWN, NAME, ACCEPTED)
 _JOINERS = frozenset("/\\=+^|~<>&%$@#_£€¥")
+_HIDE_LETTERS = ("&", "\\", "`")
+"""With one of these, an ASCII chunk may have a word that it does not spell out: `don&#39;t`."""
 
 
 class Planner(Cache[Plan | None]):
     """Gives a chunk's plan, or None if it needs nothing, as most don't."""
 
     def __init__(self, classifier: Classifier, evidence: EvidenceCache, options: Options) -> None:
-        super().__init__(evidence.meter)
+        super().__init__()
         self.classifier = classifier
         self.pack = pack = classifier.pack
         self.manifest = pack.manifest if pack else _NO_MANIFEST
         self.threshold = self.manifest.threshold if options.threshold is None else options.threshold
         self.strips_marks = options.strip_special
-        self.words = WordCache(self.meter, classifier)
+        self.words = WordCache(classifier)
+        self.hashtags = Hashtags(pack)
         self.neighbours = Neighbours(evidence, pack)
-        self.windows = Windows(self.meter, pack, pack.context) if pack and pack.context else None
-        spellings = {word.key: written for written, word in classifier.cased.items()}
-        self.phrases = by_first_token([*classifier.decisions, *(pack.phrases if pack else ())], spellings)
+        self.windows = Windows(evidence, pack, pack.context) if pack and pack.context else None
         self.suspicions = Suspicions(classifier, sees_through=not options.keep_disguises)
         self.hidden_kinds = {"mention", "url", "email"} & {*options.mask, *options.strip}
+        self._has_decisions = bool(classifier.decisions)
         self._replaces_surrogates = options.replace_surrogates
         self._tokenized = evidence.tokenized
+
+    @cached_property
+    def phrases(self) -> dict[str, Phrases]:
+        return phrases_of(self.pack, self.classifier.decisions)
+
+    @property
+    def caches(self) -> list[Cache[Any]]:
+        return [each for each in (self, self.words, self.hashtags, self.neighbours, self.windows) if each]
+
+    def succeed(self, earlier: "Planner", change: Change) -> None:
+        """Keep what a planner for the same pack knew, but for what the dictionary's change may touch."""
+        self.hashtags, self.neighbours, self.windows = earlier.hashtags, earlier.neighbours, earlier.windows
+        self.suspicions.known = earlier.suspicions.known
+        if not change.has_phrases:
+            self.phrases = earlier.phrases
+        if change.is_small:
+            self.words.take_over(earlier.words, change.texts)
+            self.take_over(earlier, {*change.texts, *_HIDE_LETTERS})
 
     def __missing__(self, chunk: str) -> Plan | None:
         tokens = self._tokenized.get(chunk) or tokenize(chunk)
@@ -74,7 +96,7 @@ class Planner(Cache[Plan | None]):
                 continue
             is_changed = clean is not chunk and clean != chunk[start:end]
             if kind in WORD_KINDS:
-                word = self.cased(clean) or self.words[key]
+                word = (self._has_decisions and self.cased(key, clean)) or self.words[key]
                 if is_changed and (rule := lettering_rule(chunk[start:end], clean)):
                     nonstandard += counts_at_once(word)
                     steps += self._for_lettered(word, chunk[start:end], rule, tokens, place)
@@ -98,23 +120,15 @@ class Planner(Cache[Plan | None]):
         if not chunk.isalpha() and is_odd(chunk):
             steps += self.suspicions.of_chunk(chunk, tokens)
         plan = self[chunk] = Plan(tuple(steps), nonstandard) if steps or nonstandard else None
-        self.meter.size += ENTRY_SIZE * (1 + len(steps)) + 2 * len(chunk)
+        self.size += ENTRY_SIZE * (1 + len(steps)) + 2 * len(chunk)
         return plan
 
-    def cased(self, written: str) -> Word | None:
-        """The operator's decision on a word or phrase in just this letter case."""
-        return self.classifier.cased.get(as_written(written)) if self.classifier.cased else None
-
-    def for_hashtag(self, tag: str) -> Plan:
-        """For a caller who knows that the chunk is one hashtag, and no phrase's beginning."""
-        if not (plan := self.get(tag)):
-            plan = self[tag] = Plan((NoteEntity(0, len(tag), "hashtag", hashtag_words(tag[1:], self.pack)),))
-            self.meter.size += 2 * (ENTRY_SIZE + len(tag))
-        return plan
+    def cased(self, key: str, written: str) -> Word | None:
+        return self.classifier.cased(key, written) if self._has_decisions else None
 
     def _as_a_word(self, key: str, written: str, tokens: Sequence[Token]) -> Word | None:
         """A number or code that is also a short form: `2`, `10q`."""
-        cased = self.cased(written)
+        cased = self.cased(key, written)
         decided = cased or key in self.classifier.decisions
         if not decided and (self.pack is None or key not in self.pack.forms):
             return None
@@ -150,7 +164,9 @@ class Planner(Cache[Plan | None]):
         _, start, end, clean = tokens[place]
         # The queue takes no invisible characters, and a reviewer could not see them.
         key = lower(clean if rule == rules.INVISIBLE else written)
-        if rule != rules.INVISIBLE and ((cased := self.cased(written)) or key in self.classifier.decisions):
+        if rule != rules.INVISIBLE and (
+            (cased := self.cased(key, written)) or key in self.classifier.decisions
+        ):
             decided = cased or self.words[key]
             return [WeighWord(start, end, "word", decided, shape_of(clean))] if decided.settled else []
         is_amid_script = any(token[0] == "script" for token in tokens[max(place - 1, 0) : place + 2])

@@ -95,4 +95,5 @@ class Suspicions:
                 yield Unmask(start, end, disguise)
 
     def _is_decided(self, written: str) -> bool:
-        return written.lower() in self._classifier.decisions or written in self._classifier.cased
+        key, decisions = written.lower(), self._classifier.decisions
+        return bool(decisions and (decisions.get(key) or decisions.for_this_case(key, written)))

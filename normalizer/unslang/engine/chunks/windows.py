@@ -3,7 +3,8 @@
 from itertools import chain
 
 from unslang.casing import lower, shape_of
-from unslang.engine.chunks.cache import ENTRY_SIZE, Cache, Meter
+from unslang.engine.chunks.cache import ENTRY_SIZE, Cache
+from unslang.engine.chunks.evidence import EvidenceCache
 from unslang.engine.drafts import INFORMAL
 from unslang.pack.context import NEW, REACH, ContextModel, sign_token, spelled_out
 from unslang.pack.pack import Pack
@@ -18,16 +19,16 @@ _EDGES = [0] * REACH
 class Windows(Cache[tuple[int, ...]]):
     """Each chunk's ids."""
 
-    __slots__ = ("_model", "_pack")
+    __slots__ = ("_model", "_pack", "_tokenized")
 
-    def __init__(self, meter: Meter, pack: Pack, model: ContextModel) -> None:
-        super().__init__(meter)
-        self._pack, self._model = pack, model
+    def __init__(self, evidence: EvidenceCache, pack: Pack, model: ContextModel) -> None:
+        super().__init__()
+        self._pack, self._model, self._tokenized = pack, model, evidence.tokenized
 
     def around(self, text: str, start: int, end: int) -> list[int]:
         """The left side's ids and then the right's, each with the nearest first."""
-        before = text[start - _CHARACTERS if start > _CHARACTERS else 0 : start].split()[-REACH:]
-        after = text[end : end + _CHARACTERS].split()[:REACH]
+        before = text[start - _CHARACTERS if start > _CHARACTERS else 0 : start].rsplit(None, REACH)[-REACH:]
+        after = text[end : end + _CHARACTERS].split(None, REACH)[:REACH]
         left = [*_EDGES, *chain.from_iterable(map(self.__getitem__, before))]
         right = [*chain.from_iterable(map(self.__getitem__, after)), *_EDGES]
         return left[: -REACH - 1 : -1] + right[:REACH]
@@ -35,7 +36,7 @@ class Windows(Cache[tuple[int, ...]]):
     def __missing__(self, chunk: str) -> tuple[int, ...]:
         model, table = self._model, self._pack.table
         ids = []
-        for kind, _, _, clean in tokenize(chunk):
+        for kind, _, _, clean in self._tokenized.get(chunk) or tokenize(chunk):
             if kind not in WORD_KINDS:
                 if kind != "space":
                     ids.append(model.ids.get(sign_token(kind, clean)) or model.ids[NEW])
@@ -47,5 +48,5 @@ class Windows(Cache[tuple[int, ...]]):
             else:
                 ids.append(model.id_of(key, table))
         found = self[chunk] = tuple(ids)
-        self.meter.size += ENTRY_SIZE + 2 * len(chunk)
+        self.size += ENTRY_SIZE + 2 * len(chunk)
         return found

@@ -1,6 +1,6 @@
 """Remembers what the classifier said of each word, and spares it the plain ones."""
 
-from unslang.engine.chunks.cache import ENTRY_SIZE, Cache, Meter
+from unslang.engine.chunks.cache import ENTRY_SIZE, Cache
 from unslang.engine.classifier import Classifier
 from unslang.engine.words import STANDARD, Word
 
@@ -11,16 +11,17 @@ _PLAIN = Word("", STANDARD)
 class WordCache(Cache[Word]):
     """By key."""
 
-    def __init__(self, meter: Meter, classifier: Classifier) -> None:
-        super().__init__(meter)
+    def __init__(self, classifier: Classifier) -> None:
+        super().__init__()
         self._classifier = classifier
         self._pack = None if classifier.ranks_every_word else classifier.pack
+        self._has_decisions = bool(classifier.decisions)
 
     def __missing__(self, key: str) -> Word:
-        pack, classifier = self._pack, self._classifier
-        is_standard = pack and pack.table.standing[pack.table.ids.get(key, 0)] and key not in pack.forms
-        if is_standard and key not in classifier.decisions:
+        pack = self._pack
+        is_plain = pack and key not in pack.forms and pack.table.standing[pack.table.row(key)]
+        if is_plain and not (self._has_decisions and key in self._classifier.decisions):
             return _PLAIN
-        word = self[key] = classifier.classify(key)
-        self.meter.size += ENTRY_SIZE + 2 * len(key)
+        word = self[key] = self._classifier.classify(key)
+        self.size += ENTRY_SIZE * (1 + 2 * len(word.candidates or ())) + 2 * len(key)
         return word

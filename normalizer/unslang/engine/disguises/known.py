@@ -116,7 +116,7 @@ class KnownWords:
 
     def with_other_repeats(self, key: str, squeezed: str) -> list[str]:
         """The words that differ only in how often letters are repeated, the commonest first."""
-        words = self.pack.index.get("=" + squeezed, squeezed).split(" ")
+        words = self.pack.index.words("=" + squeezed) or [squeezed]
         return [word for word in words if word != key and self.is_worth_hiding(word)]
 
     def is_worth_hiding(self, word: str) -> bool:

@@ -5,6 +5,7 @@ Every disguise of one word ends here, which is how combined ones resolve: `stuup
 
 import re
 from collections.abc import Iterator
+from itertools import compress
 
 from rapidfuzz.distance import LCSseq
 
@@ -57,11 +58,11 @@ def by_repeats(known: KnownWords, letters: str, squeezed: str) -> Iterator[Respe
 
 def by_vowels(known: KnownWords, letters: str, squeezed: str) -> Iterator[Respelling]:
     """Only inner vowels: what lacks its last is as often a clipping, or another language's word."""
-    words = known.pack.index.get("-" + skeleton(squeezed), "").split()
+    words = known.pack.index.words("-" + skeleton(squeezed))
     if not words and len(letters) in _TOO_RARE_FOR_THE_INDEX:
-        halves = [(letters[: gap.end()], letters[gap.end() :]) for gap in _before_a_consonant(letters)]
-        rows = known.table.ids
-        words = [word for head, tail in halves for each in "aeiou" if (word := f"{head}{each}{tail}") in rows]
+        gaps = [gap.end() for gap in _before_a_consonant(letters)]
+        longer = [letters[:gap] + vowel + letters[gap:] for gap in gaps for vowel in "aeiou"]
+        words = [*compress(longer, known.table.words.rows_of(longer))]
     for word in words:
         lost = len(word) - len(letters)
         if (

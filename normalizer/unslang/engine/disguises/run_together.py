@@ -27,8 +27,8 @@ def run_together(known: KnownWords, key: str) -> list[Guess]:
     cuts = [(cost, words) for cost, words in found if 1 < len(words) <= _MOST_WORDS]
     if not cuts or _could_be_a_handle(known, cuts[0][1]) or known.frequency_anywhere(key):
         return []
-    ids = known.table.ids
-    pairs = [pair for _, words in cuts for pair in pairwise(ngrams.pair_row(ids[word]) for word in words)]
+    row = known.table.row
+    pairs = [pair for _, words in cuts for pair in pairwise(ngrams.pair_row(row(word)) for word in words)]
     left, right = np.array(pairs).T
     counts, _, affinities = (each.tolist() for each in known.pack.bigrams.fit(left, right, left * 0))
     own = [slice(*span) for span in pairwise(accumulate((len(words) - 1 for _, words in cuts), initial=0))]
@@ -62,14 +62,12 @@ def run_together(known: KnownWords, key: str) -> list[Guess]:
 def _cuts(known: KnownWords, letters: str) -> list[Cut]:
     """The cheapest few ways to cut it into common words. Most names soon come to a dead end."""
     table, size = known.table, len(letters)
-    rows, standing, frequency = table.ids, table.standing, table.frequency
+    standing, frequency = table.standing, table.frequency
     reached: dict[int, list[Cut]] = {0: [(0, ())]}
     while reached and (start := min(reached)) < size:
         heads = sorted(reached.pop(start))[:_MOST_CUTS]
-        for end in range(start + 1, min(start + _LONGEST_WORD, size) + 1):
-            if (word := letters[start:end]) not in rows:
-                continue
-            row = rows[word]
+        for word, row in table.words.beginnings_of(letters[start : start + _LONGEST_WORD]):
+            end = start + len(word)
             if frequency[row] > LEAST_FREQUENCY[end - start] and standing[row] >= _COMMON:
                 own = CERTAIN - frequency[row]
                 reached.setdefault(end, []).extend([(cost + own, (*words, word)) for cost, words in heads])

@@ -12,6 +12,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from unslang.engine.chunks.change import Change
 from unslang.engine.chunks.evidence import EvidenceCache
 from unslang.engine.chunks.planner import Planner
 from unslang.engine.chunks.plans import NoteEntity, Plan
@@ -49,17 +50,28 @@ class Scanner:
         other._plans_links = False
         return other
 
+    def hand_on(self, earlier: Planner, later: Planner, change: Change) -> None:
+        """Let a planner for a new dictionary have what still holds of the roles of words."""
+        if change.is_small and not change.has_phrases:
+            with self._borrowed() as known:
+                known.hand_on(earlier, later, change.texts)
+
     @contextmanager
     def scan(self, texts: Sequence[str]) -> Iterator[Scan]:
         if sum(map(len, texts)) < LEAST_CHARACTERS:
             yield Scan(texts, self._cache)
             return
-        # Each thread borrows a table of its own, and one that an exception left half written is dropped.
+        with self._borrowed() as known:
+            yield ArrayScan(texts, self._cache, known, self._plans_links)
+
+    @contextmanager
+    def _borrowed(self) -> Iterator[KnownWords]:
+        """Each thread has a table of its own, and one that an exception left half written is dropped."""
         try:
             known = self._idle.pop()
         except IndexError:
             known = KnownWords()
-        yield ArrayScan(texts, self._cache, known, self._plans_links)
+        yield known
         self._idle.append(known)
 
 
@@ -96,7 +108,7 @@ class ArrayScan(Scan):
             links = all_links[wanted[all_links]]
             starts, ends, unplanned[links] = chunks.starts[links], chunks.core_ends[links], False
             if kind == "hashtag":
-                plans[links] = self._look_up(planner.for_hashtag, starts, ends)
+                plans[links] = self._look_up(planner.hashtags.__getitem__, starts, ends)
             else:
                 plans[links] = _PLANS_BY_LENGTH[kind][ends - starts]
         rest = np.flatnonzero(unplanned)

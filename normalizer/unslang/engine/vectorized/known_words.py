@@ -1,6 +1,11 @@
 """Remembers what the plain path said of each word, in arrays that a whole batch consults at once."""
 
+import copy
+import re
+from collections.abc import Iterable
 from itertools import compress
+from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,16 +35,24 @@ class Roles:
         )
         """Whether the marks around a word or link need nothing, and a link only to be noted."""
         self._words = planner.words
-        self._cased = {word.key for word in planner.classifier.cased.values()}
+        self._decisions = planner.classifier.decisions or None
         self._in_phrases = dict.fromkeys(planner.phrases, OPENS_A_PHRASE)
         for key in planner.suspicions.watched:
             self._in_phrases[key] = self._in_phrases.get(key, 0) | HAS_STEPS
         for second in {second for phrases in planner.phrases.values() for second in phrases.second_tokens}:
             self._in_phrases[second] = self._in_phrases.get(second, 0) | GOES_ON_A_PHRASE
 
+    def for_successor(self, planner: Planner) -> Self:
+        """A copy, for a planner with the same phrases."""
+        other = copy.copy(self)
+        other.by_bucket = self.by_bucket.copy()
+        other._words, other._decisions = planner.words, planner.classifier.decisions or None
+        return other
+
     def of(self, key: str) -> int:
         word = self._words[key]
-        has_steps = word.status is not STANDARD or word.replaceable or key in self._cased
+        is_decided = self._decisions is not None and self._decisions.of_any_kind(key) is not None
+        has_steps = word.status is not STANDARD or word.replaceable or is_decided
         return self._in_phrases.get(key, 0) | HAS_STEPS * has_steps
 
 
@@ -52,7 +65,7 @@ class KnownWords:
         self._keys = np.zeros((size, 2), np.uint64)
         self._is_word = np.zeros(size, bool)
         self.evidence = np.zeros(size, object)
-        self._roles: dict[Planner, Roles] = {}
+        self._roles: WeakKeyDictionary[Planner, Roles] = WeakKeyDictionary()
 
     def find(self, keys: NDArray[np.uint64], cache: EvidenceCache) -> tuple[Places, Flags]:
         """For `ChunkArrays.word_keys`: each one's bucket, and whether it is a word that this now holds."""
@@ -75,6 +88,15 @@ class KnownWords:
 
     def roles(self, planner: Planner) -> Roles:
         return self._roles.get(planner) or self._roles.setdefault(planner, Roles(planner))
+
+    def hand_on(self, earlier: Planner, later: Planner, unless_it_has: Iterable[str]) -> None:
+        """Copy the role of each word that has none of those texts in it."""
+        if earlier in self._roles:
+            roles = self._roles[later] = self._roles[earlier].for_successor(later)
+            for text in filter(str.isascii, unless_it_has):
+                found = re.finditer(re.escape(text.encode()), self._keys.data)
+                places = [at for each in found for at in (each.start(), each.end() - 1)]
+                roles.by_bucket[[at // KEY_BYTES for at in places]] = _UNASKED
 
     def roles_in(self, buckets: Places, roles: Roles) -> NDArray[np.uint8]:
         # Without `return_index`, `unique` first imports `numpy.ma`, which takes 10 ms.

@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unslang.language import ENGLISH, KANNADA, PIDGIN, TWINS
-from unslang.language.model import AFFIX_TABLES, FORMAT, POINTS_PER_NAT, Model, Table, plainer_forms
+from unslang.language.model import AFFIX_TABLES, FORMAT, POINTS_PER_NAT, Model, Table, Words, plainer_forms
 from unslang.pack.spelling import shorten_runs
 from unslang.pack.storage import shipped_pack
 from unslang.training.langid.affixes import AffixModel, Floats
 from unslang.training.langid.frequencies import ROMANIZED, TOPICS, Frequencies, Language, read_languages
 from unslang.training.langid.respelling import respelled
+from unslang.tries import Keys
 
 # Each language, and the share of its posts' words that are English.
 ENGLISH_SHARE = {
@@ -200,12 +201,14 @@ def build_model(
         places = {key: place for (kind, key), place in place_of.items() if kind == which}
         return Table("\n".join(places), row_of[list(places.values())].astype("<u2").tobytes())
 
+    keys_of_words = Keys.of(spelled := [key for kind, key in place_of if kind == -1])
+    word_rows = row_of[[place_of[-1, word] for word in sorted(spelled, key=keys_of_words.id_of)]]
     return Model(
         FORMAT,
         LANGUAGES,
         tuple(HEAD_STARTS.get(tag, 0) for tag in LANGUAGES),
         rows.tobytes(),
-        table(-1),
+        Words(keys_of_words.stored.tobytes(), word_rows.astype("<u2").tobytes()),
         tuple(map(table, range(AFFIX_TABLES))),
     )
 

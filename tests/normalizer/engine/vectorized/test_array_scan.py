@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.normalizer.posts import posts
-from unslang import Dictionary
+from unslang import Dictionary, Normalizer
 from unslang.engine.vectorized import array_scan, known_words
 
 CORES = [
@@ -91,12 +91,10 @@ def test_the_fast_path_changes_nothing_for_any_usual_chunk_between_any_marks(nor
 
 
 @pytest.mark.parametrize("name", ["en/tweets.txt", "ms/tweets.txt", "langid/posts.tsv"])
-def test_the_fast_path_changes_nothing_on_real_posts_even_with_few_buckets(
-    normalizer, data, name, monkeypatch
-):
+def test_the_fast_path_changes_nothing_on_real_posts_even_with_few_buckets(data, name, monkeypatch):
     monkeypatch.setattr(known_words, "BUCKET_BITS", 10)
     texts = (data / name).read_text("utf-8").split("\n")[:3000]
-    fresh = normalizer.with_dictionary(Dictionary())
+    fresh = Normalizer()
     for batch in (texts[:1500], texts[1500:]):
         fast, plain = with_and_without_the_fast_path(fresh, batch)
         assert fast == plain
