@@ -72,3 +72,8 @@ def test_the_models_sums_are_exact_in_32_bits(normalizer):
     assert largest_mean * first.sum(axis=(0, 1)).max() + np.abs(model.arrays["first_bias"]).max() < 2**24
     assert 255 * second.sum(axis=0).max() < 2**24
     assert 1023 * outputs.sum(axis=1).max() < 2**24
+
+
+@pytest.mark.parametrize("text", ['they staged " What \' s Up Doc " twice', "RT @ Drrake : hi there"])
+def test_a_title_and_a_handle_set_apart_are_left_as_written(normalizer, text):
+    assert normalizer.normalize(text).normalized == text

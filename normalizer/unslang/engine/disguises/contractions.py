@@ -28,6 +28,7 @@ _BROKEN = re.compile(
 ).finditer
 may_be_broken = re.compile(f"[a-z]{_WRONG_MARK}(?:{_ENDINGS})\\b", re.IGNORECASE).search
 
+_follows_a_word = re.compile(r"""(?<![\w@])[^\W\d]+ (?:["“] ?)?\Z""").search
 _REACH = 30
 _EVERYDAY = 3.5 * ZIPF_STEPS
 
@@ -64,6 +65,6 @@ def broken_contractions(known: KnownWords, text: str) -> Iterator[Suspect]:
 
 
 def _is_a_name(known: KnownWords, word: str, before: str) -> bool:
-    follows_a_name = any(each.istitle() and each.isalpha() for each in before.split()[-1:])
+    is_within_a_sentence = bool(_follows_a_word(before))
     row = known.table.row(word.lower())
-    return word.istitle() and (follows_a_name or names.is_sometimes_a_name(known.table, row))
+    return word.istitle() and (is_within_a_sentence or names.is_sometimes_a_name(known.table, row))

@@ -8,6 +8,7 @@ from msgspec import Struct
 from unslang.engine.disguises.weights import DOUBLED, UNDOUBLED, VOWELS
 from unslang.engine.drafts import INFORMAL, Draft, Use
 from unslang.engine.guesses import Disguise, Guess, Traits
+from unslang.engine.names import is_a_handle
 from unslang.pack.context import REACH, ContextModel
 from unslang.pack.lexicon import WordTable
 from unslang.pack.pack import Pack
@@ -87,6 +88,8 @@ def _ranked(use: Use | None, guess: Guess) -> Traits:
 
 def is_in_a_name(text: str, start: int, end: int, disguise: Disguise) -> bool:
     """`Lee Soo Man` and `CYBR Holdings` are spelt as their owners like, however well a word would fit."""
+    if is_a_handle(text, start):
+        return True
     written = text[start:end]
     return (
         (written.istitle() or (written.isupper() and len(written) <= _LONGEST_TICKER))
