@@ -78,7 +78,15 @@ def is_a_name_in_context(pack: Pack, use: Use) -> bool:
         return True
     if use.shape == TITLE:
         return _is_a_capitalized_name(use, table.title_share[table.row(word.key)])
-    return use.shape == UPPER and not use.amid_capitals and _is_an_initialism(word, table)
+    if use.shape != UPPER or use.amid_capitals:
+        return False
+    return _is_an_initialism(word, table) or _heads_a_name(pack, use)
+
+
+def _heads_a_name(pack: Pack, use: Use) -> bool:
+    """`UTK Knoxville`. A pack with a context model can weigh that, and one without would just expand it."""
+    is_unweighed = pack.context is None and pack.manifest.format > 1
+    return is_unweighed and len(use.word.key) <= 3 and use.right.shape == TITLE
 
 
 def _is_a_capitalized_name(use: Use, share: int) -> bool:

@@ -101,6 +101,7 @@ def test_what_a_disguise_hides_is_normalized(normalizer, text, plain):
         "это н\x65 т\x6f, что я хотел",
         "TNFα binds at 5μm",
         "the galaxy a55 plays mp3 files for US$40",
+        "the film thumps its chest with a $73M debut, or $74k a screen and $17s off",
         "my top5 list is on the ps5",
         "i bought $now and $team and $hop today",
         "I love P!nk and Curren$y",

@@ -33,6 +33,13 @@ def test_a_standard_word_of_either_language_is_never_respelled(either, text):
     assert (result.normalized, result.unknown) == (text, [])
 
 
+def test_a_short_form_in_capitals_before_a_name_is_part_of_it(either):
+    assert (
+        either.normalize("kuliah di UTK Knoxville utk belajar").normalized
+        == "kuliah di UTK Knoxville untuk belajar"
+    )
+
+
 def test_in_doubt_only_the_edits_of_both_packs_are_made(normalizer):
     text = "tp yg ini betul"
     by_pack = [Normalizer(Options(lang=lang)).normalize(text).normalized for lang in ("ms", "id")]

@@ -32,6 +32,7 @@ _NOT_LETTERS = re.compile("[^a-z]+")
 _is_a_model = re.compile(r"[a-z]+(\d)(?!\1)\d+").fullmatch
 """`pa63` is; `fr33` is not."""
 _is_a_number = re.compile(r"\d{2,}[a-z]*|\d(?:[ap]m|st|nd|rd|th)").fullmatch
+_is_an_amount = re.compile(r"[$€£¥]\d+(?:[kmbtgs]|[bmt]n|mm|mil)").fullmatch
 _is_for_both_genders = re.compile("[a-z]{3,}@s").fullmatch
 """Spanish and Portuguese write `amig@s` for `amigos` and `amigas` at once."""
 _is_censored = re.compile("[a-z]+(?:[*@$!#]+[a-z$]*)+").fullmatch
@@ -48,7 +49,7 @@ def _leet(known: KnownWords, written: str, kind: str) -> Disguise | None:
     letters = _NOT_LETTERS.sub("", key)
     if "2" in key or not (letters or key == "@$$") or (kind == "cashtag" and written.isupper()):
         return None
-    if len(letters) < 3 and key[0].isdigit() and _is_a_number(key):
+    if (len(letters) < 3 and key[0].isdigit() and _is_a_number(key)) or _is_an_amount(key):
         return None
     options = product(*(_LETTERS.get(each, each) for each in key))
     spellings = [*map("".join, islice(options, _MOST_SPELLINGS))]
