@@ -1,4 +1,4 @@
-"""The library, from cold caches, without start-up. `tweets` are real; the others are generated from them."""
+"""The library, from cold caches, without start-up. The first four workloads are of real posts."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,9 @@ from benchmarks.corpora import posts
 from benchmarks.measuring import BATCH, floor_cpu, library_run, print_table
 from benchmarks.peers import ekphrasis_cpu
 
-BATCHES = {"tweets": (1, 100, BATCH, 5000), "long": (1,), "noisy": (BATCH,), "tenfold": (BATCH,)}
+BATCHES = {"tweets": (1, 100, BATCH), "long": (1,)} | dict.fromkeys(
+    ("hashtags", "slangy", "noisy", "malay", "indonesian", "tenfold"), (BATCH,)
+)
 
 
 def rows() -> Iterator[list[str]]:

@@ -51,6 +51,11 @@ def tweets() -> list[str]:
     return _lines("en/tweets.bench.txt")
 
 
+def slangy() -> list[str]:
+    """About 3,000 real text messages and Reddit comments, chosen by their makers for their spelling."""
+    return [line.split("\t")[0] for name in ("sms", "reddit") for line in _lines(f"en/{name}.pairs.tsv")]
+
+
 def malay_sample() -> list[str]:
     """4,892 real tweets, in lower case and with little punctuation. The Malay pack counted their words."""
     return _lines("ms/tweets.txt")
@@ -130,6 +135,8 @@ def tenfold() -> list[str]:
 
 WORKLOADS: dict[str, Callable[[], list[str]]] = {
     "tweets": tweets,
+    "hashtags": lambda: [text for text in tweets() if text.count("#") > 1],
+    "slangy": slangy,
     "long": long_posts,
     "noisy": noisy,
     "payloads": lambda: tweets()[:20_000],

@@ -82,18 +82,16 @@ def _load(path: Path) -> _Tables:
     fields = np.zeros((len(scores), 1 + len(model.languages), _FIELD_BYTES), np.uint8)
     fields[:, 0, 0] = scores[:, 2:].max(axis=1)
     fields[:, 1:, 0] = scores
-    rows = fields.reshape(len(scores), -1).view(f"V{fields[0].size}").ravel().tolist()
-    packed = np.array([int.from_bytes(row, "little") for row in rows], object)
+    packed = [int.from_bytes(row, "little") for row in fields.reshape(len(scores), -1)]
     words = Keys(np.frombuffer(model.words.keys, np.uint8))
-    by_id = [*packed[np.frombuffer(model.words.rows, "<u2")], None]
+    word_rows = np.frombuffer(model.words.rows, "<u2").astype(np.uint16).data
 
     def index(table: Table) -> dict[str, int]:
-        values = packed[np.frombuffer(table.rows, "<u2")].tolist()
+        values = map(packed.__getitem__, np.frombuffer(table.rows, "<u2").tolist())
         return dict(zip(table.keys.splitlines(), values, strict=True))
 
     def listed(word: str) -> int | None:
-        found: int | None = by_id[words.id_of(word)]
-        return found
+        return packed[word_rows[found]] if (found := words.id_of(word)) >= 0 else None
 
     return _Tables(model.languages, model.head_starts, listed, tuple(map(index, model.affixes)))
 

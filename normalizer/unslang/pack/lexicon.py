@@ -84,13 +84,13 @@ class WordTable:
         self.stats = stats
         # Several steps ask for the same word, and a few common words are most of the candidates.
         self.row = lru_cache(_ROWS_REMEMBERED)(words.row)
-        # Bytes, because indexing them is several times faster than indexing an array.
-        self.standing = stats[:, Stat.STANDING].tobytes()
-        self.frequency = stats[:, Stat.FREQUENCY].tobytes()
-        self.post_frequency = stats[:, Stat.POST_FREQUENCY].tobytes()
-        self.title_share = stats[:, Stat.TITLE_SHARE].tobytes()
-        self.upper_share = stats[:, Stat.UPPER_SHARE].tobytes()
-        self.cluster = stats[:, Stat.CLUSTER].tobytes()
+        # Views, because indexing them is several times faster than indexing an array.
+        self.standing = stats[:, Stat.STANDING].data
+        self.frequency = stats[:, Stat.FREQUENCY].data
+        self.post_frequency = stats[:, Stat.POST_FREQUENCY].data
+        self.title_share = stats[:, Stat.TITLE_SHARE].data
+        self.upper_share = stats[:, Stat.UPPER_SHARE].data
+        self.cluster = stats[:, Stat.CLUSTER].data
 
     def __reduce__(self) -> tuple[Any, ...]:
         return WordTable, (self.words, self.stats)

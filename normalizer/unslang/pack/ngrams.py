@@ -58,8 +58,7 @@ class Bigrams:
     ) -> None:
         self.pairs, self.counts, self.totals = pairs, counts, totals
         self.clusters, self.affinity, self.closing = clusters, affinity, closing
-        self._uses = totals.astype(np.float32)
-        self._shares = self._uses / np.float32(max(int(totals.sum()), 1))
+        self._shares = totals.astype(np.float32) / np.float32(max(int(totals.sum()), 1))
 
     def fit(self, left: Ids, right: Ids, closes: Ids) -> Ids:
         """Three arrays in `octaves`: each pair's count, its clusters' affinity, and its own.
@@ -73,7 +72,7 @@ class Bigrams:
         counts = self.counts.take(places) * (self.pairs.take(places) == keys)
         clusters = self.clusters.take(left), self.clusters.take(right)
         prior = self.affinity[clusters]
-        expected = self._uses.take(left) * self._shares.take(right)
+        expected = self.totals.take(left).astype(np.float32) * self._shares.take(right)
         affinity = (counts + _PRIOR_PAIRS) / (expected + _PRIOR_PAIRS / prior)
         measures = octaves(np.array((counts + _ONE, prior, affinity)))
         measures[1:] += self.closing[clusters] * closes

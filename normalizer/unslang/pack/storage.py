@@ -17,7 +17,7 @@ from unslang.pack.context import CONTEXT_ARRAYS, ContextModel
 from unslang.pack.index import Index
 from unslang.pack.lexicon import Form, Stat, WordTable
 from unslang.pack.manifest import FORMAT, Manifest
-from unslang.pack.ngrams import Bigrams
+from unslang.pack.ngrams import CONTEXT_WORDS, Bigrams
 from unslang.pack.pack import Pack
 from unslang.pack.packed_forms import PackedForms
 from unslang.pack.prose import ProseCounts
@@ -134,7 +134,7 @@ def load_pack(folder: Path, *, shipped: bool = False) -> Pack:
             words = WordList(Keys(array("words.keys")), array("words.rows"))
             index = Index(*_load_records(array, "index"))
         table = WordTable(words, array("stats"))
-        clusters = table.stats[:, Stat.CLUSTER].copy()
+        clusters = table.stats[:CONTEXT_WORDS, Stat.CLUSTER].copy()
         pack = Pack(
             manifest,
             table,

@@ -15,23 +15,14 @@ from unslang.engine.words import Word
 from unslang.pack.pack import Pack
 from unslang.pack.storage import save_prepared, shipped_languages, shipped_pack
 
-_MOST_WORDS = 36_000
-"""These take 5 MB in English. A rarer word comes less than once in a million posts."""
-
 
 def common_words(pack: Pack) -> list[str]:
-    """Those that are not plainly standard, commonest first."""
-    table = pack.table
-    keys = {word for word, standing in zip(table.words, table.standing, strict=True) if not standing}
+    """The forms, and the words of the pack's posts that are not standard."""
+    table, clitics = pack.table, pack.manifest.conventions.clitics
+    rows = zip(table.words, table.standing, table.post_frequency, strict=True)
+    keys = {word for word, standing, in_posts in rows if in_posts and not standing} | {*pack.forms}
     # What a compound or a word with a clitic is depends on the operator's decisions on its parts.
-    clitics = pack.manifest.conventions.clitics
-    whole = [key for key in sorted(keys | pack.forms.keys()) if "-" not in key and not key.endswith(clitics)]
-
-    def frequency(key: str) -> int:
-        row = table.row(key)
-        return max(table.frequency[row], table.post_frequency[row])
-
-    return sorted(whole, key=frequency, reverse=True)[:_MOST_WORDS]
+    return [key for key in sorted(keys) if "-" not in key and not key.endswith(clitics)]
 
 
 def prepare(pack: Pack, keys: Sequence[str]) -> dict[str, bytes]:

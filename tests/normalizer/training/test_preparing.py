@@ -9,8 +9,7 @@ from unslang.training.preparing import common_words, prepare
 def test_what_is_stored_of_each_word_is_what_the_engine_makes_of_it(lang):
     """If this fails, run `python -m unslang.training.preparing`."""
     pack, stored = shipped_pack(lang), shipped_prepared(lang)
-    words = common_words(pack)
-    sample = words[:1000] + words[1000::10]
+    sample = common_words(pack)[::5]
     assert {word: stored.record(word).tobytes() for word in sample} == prepare(pack, sample)
 
 

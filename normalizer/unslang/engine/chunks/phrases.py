@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterable, Mapping
 from itertools import filterfalse
+from weakref import WeakValueDictionary
 
 from unslang.dictionary import as_written, fold
 from unslang.engine.dictionary_view import DictionaryView
@@ -16,12 +17,14 @@ _SLACK = 24
 class Phrases:
     """The phrases that begin with one token."""
 
+    __slots__ = ("__weakref__", "_followers", "_keys", "_reach", "_spellings", "second_tokens")
+
     def __init__(self, first: str, keys: Mapping[str, str], spellings: Mapping[str, str]) -> None:
         """`keys` has each phrase with its second token. One that is in `spellings` must be written so."""
         self._spellings = spellings
-        self.second_tokens = frozenset(keys.values())
+        self.second_tokens = tuple(keys.values())
         self._keys = tuple(sorted(keys, key=len, reverse=True))
-        self._followers = {key[len(first) + 1 : len(first) + 3] for key in self._keys}
+        self._followers = tuple({key[len(first) + 1 : len(first) + 3] for key in self._keys})
         self._reach = len(self._keys[0]) + _SLACK
 
     def match(self, text: str, start: int, first_end: int) -> tuple[str, int] | None:
@@ -53,6 +56,11 @@ class Phrases:
         return None
 
 
+_IN_USE: WeakValueDictionary[str, Phrases] = WeakValueDictionary()
+"""Every language has the phrases of `*`, and a dictionary may hold thousands."""
+_NO_SPELLINGS: Mapping[str, str] = {}
+
+
 def phrases_of(pack: Pack | None, decisions: DictionaryView) -> dict[str, Phrases]:
     """The pack's and the operator's, by their first tokens."""
     keys = pack.phrases if pack else []
@@ -68,4 +76,10 @@ def by_first_token(keys: Iterable[str], spellings: Mapping[str, str]) -> dict[st
         tokens = [token for chunk in key.split(" ", 2)[:2] for token in tokenize(chunk)]
         if len(tokens) > 1:
             groups.setdefault(tokens[0][3], {})[key] = tokens[1][3]
-    return {first: Phrases(first, group, spellings) for first, group in groups.items()}
+    return {first: _shared(first, group, spellings) for first, group in groups.items()}
+
+
+def _shared(first: str, group: Mapping[str, str], spellings: Mapping[str, str]) -> Phrases:
+    own = {key: spellings[key] for key in group if key in spellings}
+    name = "\n".join([*group, "", *own.values()])
+    return _IN_USE.get(name) or _IN_USE.setdefault(name, Phrases(first, group, own or _NO_SPELLINGS))

@@ -1,16 +1,15 @@
 """The words that a disguise may hide."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import groupby
 
 from unslang.casing import LOWER, TITLE, UPPER, carry
 from unslang.engine.disguises.weights import SPACED, TENFOLD, shipped_weights, weigh
 from unslang.engine.guesses import Guess, Traits
 from unslang.pack.index import is_candidate
-from unslang.pack.lexicon import ZIPF_STEPS, Standing, Stat, finished
+from unslang.pack.lexicon import ZIPF_STEPS, Standing, finished
 from unslang.pack.pack import Pack
 from unslang.pack.prose import ProseUses
 from unslang.pack.spelling import has_repeats, squeeze
@@ -31,6 +30,7 @@ class KnownWords:
     def __init__(self, pack: Pack) -> None:
         self.pack, self.table, self.conventions = pack, pack.table, pack.manifest.conventions
         self.weights = shipped_weights()
+        self._by_first_letter: dict[str, dict[int, str]] = {}
 
     def frequency(self, key: str) -> int:
         row = self.table.row(key)
@@ -128,7 +128,7 @@ class KnownWords:
     def fitting(self, starred: str) -> list[str]:
         """The common words and slurs that have a letter for each star."""
         pattern = starred.replace("*", "[a-z]")
-        words = self._by_start_and_length.get((starred[0], len(starred)), "")
+        words = self._starting_with(starred[0]).get(len(starred), "")
         return sorted(set(re.findall(f"(?<= ){pattern}(?= )", words)))
 
     @cached_property
@@ -139,15 +139,18 @@ class KnownWords:
     def _slurs(self) -> frozenset[str]:
         return frozenset(map(squeeze, self.conventions.never_write))
 
-    @cached_property
-    def _by_start_and_length(self) -> dict[tuple[str, int], str]:
-        stats = self.table.stats
-        common = (stats[:, Stat.STANDING] >= Standing.COMMON) & (stats[:, Stat.FREQUENCY] >= _LEAST_FOR_STARS)
-        words = map(self.table.words.__getitem__, common.nonzero()[0].tolist())
-        groups = defaultdict(list)
-        for word in chain(words, self.conventions.swear_words, self.conventions.never_write):
-            groups[word[0], len(word)].append(word)
-        return {group: f" {' '.join(members)} " for group, members in groups.items()}
+    def _starting_with(self, letter: str) -> dict[int, str]:
+        """By length, with spaces around each."""
+        if letter not in self._by_first_letter:
+            table, rude = self.table, self.conventions.swear_words | self.conventions.never_write
+            words = [
+                word
+                for word, row in table.words.beginning_with(letter)
+                if table.frequency[row] >= _LEAST_FOR_STARS and table.standing[row] >= Standing.COMMON
+            ]
+            words = sorted([*words, *(word for word in rude if word[0] == letter)], key=len)
+            self._by_first_letter[letter] = {size: f" {' '.join(own)} " for size, own in groupby(words, len)}
+        return self._by_first_letter[letter]
 
 
 def case_of(written: str) -> int:

@@ -16,7 +16,7 @@ from unslang.engine.vectorized.chunk_arrays import KEY_BYTES, Flags, Places
 from unslang.engine.words import STANDARD
 from unslang_filters.common import CLOSERS, COMMON_ENTITIES, LONE_CLOSER, OPENERS, is_bare_word
 
-BUCKET_BITS = 17
+BUCKET_BITS = 16
 HAS_STEPS, OPENS_A_PHRASE, GOES_ON_A_PHRASE = 1, 2, 4
 """The bits of a word's role."""
 
