@@ -80,3 +80,12 @@ def test_the_earlier_caches_are_freed_without_the_cycle_collector():
         assert earlier() is None
     finally:
         gc.enable()
+
+
+def test_languages_share_the_phrases_that_they_have_in_common():
+    own = {"*": {"zorp time": Decision("term")}, "ms": {"blat time": Decision("term", written="Blat Time")}}
+    own["en"] = {"blat time": Decision("term")}
+    planners = Normalizer(dictionary=Dictionary(own))._engine.planners
+    english, malay = planners["en"].phrases, planners["ms"].phrases
+    assert english["zorp"] is malay["zorp"]
+    assert english["blat"] is not malay["blat"]

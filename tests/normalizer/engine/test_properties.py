@@ -101,7 +101,7 @@ def test_a_used_normalizer_can_be_sent_to_another_process(normalizer):
 def test_a_post_full_of_short_forms_takes_memory_for_its_edits_alone(normalizer):
     normalizer.normalize("u r")
     tracemalloc.start()
-    result = normalizer.normalize("u r " * 10_000)
+    result = normalizer.normalize("c u " * 10_000)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert len(result.edits) > 10_000

@@ -13,7 +13,7 @@ from unslang_worker.dictionary.settings import DictionarySettings
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
-POST = {"text": "u r " * 50_000}
+POST = {"text": "c u " * 50_000}
 LIMIT = 400 * 10**6
 
 
@@ -33,7 +33,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, open("/proc/self/s
 def test_a_batch_of_the_kafka_workers_size():
     program = """
 from unslang_worker.pipeline.pipeline import Pipeline, TextSettings
-batch = Pipeline(TextSettings()).process([b'{"text": "%b"}' % (b"u r " * 50_000)] * 12, str)
+batch = Pipeline(TextSettings()).process([b'{"text": "%b"}' % (b"c u " * 50_000)] * 12, str)
 assert [len(result.edits) > 90_000 for result in batch.results] == [True] * 12"""
     assert peak_of(program) < LIMIT
 
