@@ -15,7 +15,7 @@ from unslang.pack.pack import Pack
 from unslang.pack.storage import SHIPPED, read_manifest, shipped_languages
 
 _ENGINES_KEPT = 4
-"""Each may have 16 MB of caches."""
+"""Each may have 14 MB of caches."""
 
 
 def pack_versions(options: Options) -> list[str]:

@@ -15,4 +15,4 @@ def share_one_heap() -> None:
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_M_ARENA_MAX, 1)
         mallopt(_M_MMAP_THRESHOLD, _LARGE)
-        mallopt(_M_TRIM_THRESHOLD, 4 * _LARGE)  # Setting the one above would leave this at 128 KB.
+        mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE)  # Setting the one above would leave this at 128 KB.

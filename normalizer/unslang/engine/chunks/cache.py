@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 
 Value = TypeVar("Value")
 
-CAPACITY = 16_000_000
+CAPACITY = 14_000_000
 """Roughly in bytes, so that a few huge chunks fill the caches as many small ones do."""
 ENTRY_SIZE = 160
 _LEAST_SHED = 6000
