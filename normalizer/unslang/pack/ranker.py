@@ -13,7 +13,8 @@ SCALE = 1 << 16
 """Leaves, weights and scores are stored times this."""
 
 _ONE = np.uint16(1)
-_ROWS_AT_ONCE = 32
+_ROWS_AT_ONCE = 16
+"""Their masks take under 1 MB. A worker gets each larger block anew from the system, which is slow."""
 _STEPS = 1000
 _STEP_STARTS = np.array([math.ceil(SCALE * math.log(k / (2 * _STEPS - k))) for k in range(1, 2 * _STEPS, 2)])
 """The least total whose probability rounds to each thousandth."""
