@@ -20,6 +20,8 @@ _LEAST_SUPPORT, _LEAST_SUPPORT_OF_OTHERS = dict.fromkeys((*TWINS, "es", "pt", KA
 _CHECK_IN = re.compile(r"\s(?:\((?:@|at|with)|@) ")
 _BROKEN_CONTRACTION = re.compile(r"\b(?:don\W{1,3}t|[gw][ao]n na|n't)\b", re.IGNORECASE)
 """English, though its parts are Pidgin words."""
+_SPACED_LETTERS = re.compile(r"(?<!\S)(?:[a-zA-Z] ){3,}[a-zA-Z](?!\w)")
+"""One by one they look French or Portuguese, whatever they spell."""
 _HASHTAG = re.compile(r"#(\w{2,60})")
 _WORDS = re.compile(r"(?<![\w#@])[^\W\d_]+")
 _WORDS_OF_A_TAG = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+")
@@ -35,6 +37,9 @@ def identify(
 ) -> str:
     if identifier.is_plainly_english(evidence >> SCORES_SHIFT, hint):
         return ENGLISH
+    text, runs = _SPACED_LETTERS.subn(lambda run: _as_a_word(identifier, run[0]), text)
+    if runs:
+        evidence = sum(map(cache.__getitem__, text.split()))
     lang = _decide(identifier, evidence, hint)
     if lang == PIDGIN:
         lang = _decide(
@@ -63,6 +68,12 @@ def identify(
     return UNDECIDED if not english and _has_foreign_hashtags(identifier, cache, text) else ENGLISH
 
 
+def _as_a_word(identifier: LanguageIdentifier, letters: str) -> str:
+    """Nothing if they spell no English word: they may be several words, or take in an `a` before them."""
+    word = letters.replace(" ", "").lower()
+    return word if identifier.could_be_english(word) else ""
+
+
 def _decide(identifier: LanguageIdentifier, evidence: int, hint: str | None) -> str:
     return identifier.decide(evidence >> SCORES_SHIFT, evidence & WORDS_MASK, hint)
 
@@ -79,7 +90,13 @@ def _unless_weak(identifier: LanguageIdentifier, lang: str, text: str, hint: str
     usual = _decide(identifier, 0, hint)
     if lang in (usual, TWINS.get(usual), UNDECIDED, PIDGIN) or lang in SCRIPT_LANGUAGES:
         return lang
-    if identifier.support(lang, _all_words(text)) >= _LEAST_SUPPORT.get(lang, _LEAST_SUPPORT_OF_OTHERS):
+    words = _all_words(text)
+    # A slip in English may be a word of some other language: `glad to hulp`.
+    is_outnumbered = lang not in _LEAST_SUPPORT and 2 * sum(map(identifier.could_be_english, words)) > len(
+        words
+    )
+    least = _LEAST_SUPPORT.get(lang, _LEAST_SUPPORT_OF_OTHERS)
+    if not is_outnumbered and identifier.support(lang, words) >= least:
         return lang
     return UNDECIDED if usual == ENGLISH else usual
 

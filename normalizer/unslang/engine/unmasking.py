@@ -11,7 +11,7 @@ from unslang.engine.chunks.planner import Planner
 from unslang.engine.claims import Claim, overlap_test
 from unslang.engine.disguises.contractions import broken_contractions
 from unslang.engine.disguises.spaced import spaced_letters
-from unslang.engine.disguises.surroundings import Doubt, is_in_a_name, surroundings
+from unslang.engine.disguises.surroundings import Doubt, is_a_stage_name, is_in_a_name, surroundings
 from unslang.engine.disguises.weights import RULES, TENFOLD, weigh
 from unslang.engine.drafts import Choice, Draft
 from unslang.engine.guesses import Disguise, Search, Suspect, Traits
@@ -91,9 +91,9 @@ def doubts(
     for start, end, disguise in sorted(suspects, key=lambda suspect: (suspect[0], -suspect[1])):
         if start >= done and not is_code(start, end) and not is_decided(start, end):
             done = end
-            if not (
-                disguise.yields and (is_edited(start, end) or is_in_a_name(draft.text, start, end, disguise))
-            ):
+            if disguise.yields and (is_edited(start, end) or is_in_a_name(draft.text, start, end, disguise)):
+                continue
+            if not is_a_stage_name(draft.text, start, end):
                 yield Doubt(draft, start, end, disguise, uses.get((start, end)))
 
 

@@ -57,6 +57,24 @@ def test_one_or_two_unknown_words_earn_no_foreign_tag(normalizer):
     assert {result.lang for result in normalizer.normalize_many(pairs)} <= {"en", "und"}
 
 
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("s p o o k y", "spooky"),
+        ("T h a n k s <3", "Thanks <3"),
+        ("w h a t  t h e  h e l l", "what the hell"),
+    ],
+)
+def test_letters_set_apart_earn_no_foreign_tag(normalizer, text, plain):
+    result = normalizer.normalize(text)
+    assert (result.lang, result.normalized) == ("en", plain)
+
+
+@pytest.mark.parametrize("text", ["glad to hulp", "I HATTE YOU"])
+def test_one_foreign_word_among_english_ones_earns_no_tag_of_a_language_without_a_pack(normalizer, text):
+    assert normalizer.normalize(text).lang in ("en", "und")
+
+
 def test_an_entry_for_all_languages_holds_in_a_post_of_one_invented_word(normalizer):
     own = normalizer.with_dictionary(Dictionary.of({"zorp": "hello"}))
     assert own.normalize("@maya zorp!").normalized == "@maya hello!"

@@ -99,6 +99,13 @@ def is_in_a_name(text: str, start: int, end: int, disguise: Disguise) -> bool:
     )
 
 
+def is_a_stage_name(text: str, start: int, end: int) -> bool:
+    """Artists write a dollar sign for an `s`: `Lil Mon$ter`."""
+    written = text[start:end]
+    is_styled = "$" in written and written.replace("$", "s").istitle()
+    return is_styled and _is_beside_a_name(*_nearby(text, start, end))
+
+
 def _nearby(text: str, start: int, end: int) -> tuple[list[str], list[str]]:
     return text[max(start - _NEARBY, 0) : start].split()[-3:], text[end : end + _NEARBY].split()[:3]
 

@@ -1,6 +1,6 @@
 """Runs text through the engine, and keeps the traits of each guess that it would weigh."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class Example(NamedTuple):
     guesses: list[tuple[str, str, Traits]]
     """Each as its text, its kind and its traits."""
     meant: str | None
-    """None for a real word that is right as it stands."""
+    """None for a word of real text."""
 
 
 def as_if_unseen(pack: Pack, *, edited: bool) -> Pack:
@@ -42,8 +42,8 @@ def as_if_unseen(pack: Pack, *, edited: bool) -> Pack:
     return replace(pack, table=table, prose=prose)
 
 
-def examples(pack: Pack, texts: Sequence[str | Made], labels: Mapping[str, str]) -> Iterator[Example]:
-    """Of a made text, only its disguise counts. `labels` say what real words mean."""
+def examples(pack: Pack, texts: Sequence[str | Made]) -> Iterator[Example]:
+    """Of a made text, only its disguise counts."""
     engine, lang = Engine(Options(), Dictionary(), [pack]), pack.manifest.lang
     planner = engine.planners[lang]
     if planner.suspicions.known:
@@ -68,7 +68,7 @@ def examples(pack: Pack, texts: Sequence[str | Made], labels: Mapping[str, str])
             ]
             source, written = batch[doubt.draft.place], doubt.draft.text[doubt.start : doubt.end]
             if guesses and not isinstance(source, Made):
-                yield Example(written, guesses, labels.get(written.lower()))
+                yield Example(written, guesses, None)
             elif guesses and isinstance(source, Made) and doubt.start <= source.start < doubt.end:
                 # A run of spaced letters takes in an `a` before it.
                 before, after = source.text[doubt.start : source.start], source.start + len(source.written)

@@ -2,6 +2,8 @@
 
 from random import Random
 
+import pytest
+
 from unslang.engine.disguises.known import KnownWords
 from unslang.engine.disguises.weights import CRY, RULES, TENFOLD, shipped_weights, weigh
 from unslang.pack.storage import shipped_pack
@@ -12,19 +14,31 @@ from unslang.training.disguises.making import disguised
 POSTS = ["this is a really stupid little game and I don't like it"] * 300
 
 
-def test_fitted_odds_are_those_of_the_examples():
-    def seen(times, traits, meant):
-        return [Example("b4d", [("bad", "digits", {"any": 1, **traits})], meant)] * times
+def seen(times, traits, meant=None):
+    return [Example("b4d", [("bad", "digits", {"any": 1, **traits})], meant)] * times
 
-    given = seen(900, {}, "bad") + seen(100, {}, None) + seen(100, {"a name": 1}, "bad")
-    weights = fit([*given, *seen(100, {"a name": 1}, None)], [1.0] * len(given) + [4.0] * 100)
-    odds = [10 ** (weigh(weights, "digits", {"any": 1, "a name": each}) / TENFOLD) for each in (0, 1)]
-    assert [round(each / (1 + each), 1) for each in odds] == [0.9, 0.2]
+
+def chance(weights, traits):
+    odds = 10 ** (weigh(weights, "digits", {"any": 1, **traits}) / TENFOLD)
+    return round(odds / (1 + odds), 1)
+
+
+def test_fitted_odds_are_those_of_the_examples():
+    given = seen(900, {}, "bad") + seen(100, {}) + seen(100, {"a name": 1}, "bad")
+    weights = fit([*given, *seen(100, {"a name": 1})], [1.0] * len(given) + [4.0] * 100, [], {})
+    assert (chance(weights, {}), chance(weights, {"a name": 1})) == (0.9, 0.2)
+
+
+@pytest.mark.parametrize("rate", [0.2, 0.8])
+def test_words_without_labels_are_disguises_at_their_kinds_rate(rate):
+    given = seen(50, {}, "bad") + seen(50, {})
+    weights = fit(given, [1.0] * len(given), seen(1000, {"in a post": 1}), {"digits": rate})
+    assert (chance(weights, {}), chance(weights, {"in a post": 1})) == (0.5, rate)
 
 
 def test_the_shipped_weights_know_each_kind_and_what_the_engine_says_of_it():
     pack, weights = shipped_pack("en"), shipped_weights()
-    found = [*examples(pack, [*disguised(KnownWords(pack), POSTS, Random(0))], {})]
+    found = [*examples(pack, [*disguised(KnownWords(pack), POSTS, Random(0))])]
     assert set(weights) == set(RULES) - {CRY}
     assert sum(any(to == each.meant for to, _, _ in each.guesses) for each in found) > 0.9 * len(found) > 50
     used = {
@@ -32,8 +46,3 @@ def test_the_shipped_weights_know_each_kind_and_what_the_engine_says_of_it():
     }
     named = {name for name in used if not name.startswith(("first word", "last word"))}
     assert named <= {name for own in weights.values() for name in own}
-
-
-def test_a_real_word_means_what_its_label_says():
-    found = examples(shipped_pack("en"), ["what a l0ser", "my c0re"], {"l0ser": "loser"})
-    assert [(each.written, each.meant) for each in found] == [("l0ser", "loser"), ("c0re", None)]
