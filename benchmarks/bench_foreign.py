@@ -55,7 +55,7 @@ def spanish() -> Iterator[list[str]]:
     conventions = pack.manifest.conventions
     for name, disputed in (
         ("es, with every listed form mended", frozenset[str]()),
-        ("es, with `q` disputed too", conventions.disputed.union(recipe.beyond_dispute)),
+        ("es, with `q` disputed too", material.conventions.disputed),
     ):
         manifest = structs.replace(pack.manifest, conventions=structs.replace(conventions, disputed=disputed))
         yield row(name, report(replace(pack, manifest=manifest), held).ours)

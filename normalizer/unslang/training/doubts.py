@@ -12,7 +12,7 @@ from unslang.training.corpora import LabelledPost
 _LONGEST_INITIALISM = 4
 _OFTEN_IN_CAPITALS = 24
 """In percent of a word's uses within sentences of posts that use both cases."""
-_RARER_IN_POSTS = 0.3 * ZIPF_STEPS
+_TWICE = 0.3 * ZIPF_STEPS
 _ENOUGH_USES = 2
 _words = re.compile(r"\w+").findall
 
@@ -26,7 +26,7 @@ def initialisms(labels: Mapping[str, Form], table: WordTable) -> frozenset[str]:
         and word.isalpha()
         and 1 < len(word) <= _LONGEST_INITIALISM
         and table.upper_share[row := table.row(word)] > _OFTEN_IN_CAPITALS
-        and table.frequency[row] > table.post_frequency[row] + _RARER_IN_POSTS
+        and table.frequency[row] > table.post_frequency[row] + _TWICE
     )
 
 
@@ -38,6 +38,15 @@ def left_by_corpus(labels: Mapping[str, Form], posts: Iterable[LabelledPost]) ->
         word
         for word, form in labels.items()
         if form.readings and uses[word] >= _ENOUGH_USES and word not in changed
+    )
+
+
+def beyond_dispute(words: Iterable[str], table: WordTable) -> frozenset[str]:
+    """Letters that posts use twice as often as other text does. There they stand for a word."""
+    return frozenset(
+        word
+        for word in words
+        if len(word) == 1 and table.post_frequency[row := table.row(word)] > table.frequency[row] + _TWICE
     )
 
 

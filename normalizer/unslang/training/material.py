@@ -93,7 +93,6 @@ class Material:
             disputed = doubts.left_by_corpus(self.labels, self.posts) | doubts.edited_words(
                 self.labels, self.raw
             )
-            disputed = disputed.difference(recipe.beyond_dispute)
             self.conventions = msgspec.structs.replace(self.conventions, disputed=disputed)
         borrowed = self._borrowed = set(self.borrowed)
         if recipe.labels_decide or self.sibling:

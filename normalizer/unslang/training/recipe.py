@@ -40,8 +40,6 @@ class Recipe(Struct, kw_only=True, forbid_unknown_fields=True):
     """Whether a short form that posts often write in capitals is mended only among other short forms."""
     heeds_disputes: bool = False
     """The same for one that the corpus always leaves, or that edited text has as a word."""
-    beyond_dispute: list[str] = []
-    """Short forms that are mended everywhere all the same."""
     word_pairs: list[str] = []
     mined_pairs: list[str] = []
     """Word pairs of which only the spelling fixes are wanted, not the translations and synonyms."""

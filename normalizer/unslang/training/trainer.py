@@ -135,6 +135,8 @@ class Trainer:
 
     def assemble(self, posts: Sequence[LabelledPost], labels: Mapping[str, Form], tables: Tables) -> Pack:
         recipe, conventions = self.material.recipe, self.material.conventions
+        disputed = conventions.disputed - doubts.beyond_dispute(conventions.disputed, tables.table)
+        conventions = msgspec.structs.replace(conventions, disputed=disputed)
         if recipe.finds_initialisms:
             initialisms = doubts.initialisms(labels, tables.table)
             conventions = msgspec.structs.replace(conventions, initialisms=initialisms)

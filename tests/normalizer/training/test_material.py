@@ -1,7 +1,9 @@
 import pytest
 
 from unslang.pack.lexicon import Form
+from unslang.pack.storage import shipped_pack
 from unslang.training.corpora import is_held_out
+from unslang.training.doubts import beyond_dispute
 from unslang.training.langid.twins import sort_posts
 from unslang.training.material import Material
 from unslang.training.recipe import read_recipe
@@ -40,13 +42,17 @@ def test_the_labelled_list_can_overrule_a_corpus(material):
 def test_a_form_that_a_corpus_leaves_or_edited_text_has_is_disputed(material):
     found = material(
         'lang = "qaa"\ncorpus = ["a.norm"]\nlabels = ["a.tsv"]\ntext = ["raw.txt"]\nedited = ["good.txt"]\n'
-        'labels_decide = true\nheeds_disputes = true\nbeyond_dispute = ["z"]',
-        a_norm="b\tb\nb\tb\nc\tc\nc\tce\nz\tz\nz\tz\n",
-        a_tsv="b\tfix\tbe\nc\tfix\tce\nz\tfix\tze\nbon\tmaybe\tbono\nton\tmaybe\ttono\n",
+        "labels_decide = true\nheeds_disputes = true",
+        a_norm="b\tb\nb\tb\nc\tc\nc\tce\n",
+        a_tsv="b\tfix\tbe\nc\tfix\tce\nbon\tmaybe\tbono\nton\tmaybe\ttono\n",
         raw_txt="ton ton ton bon",
         good_txt="bon bon ton ton",
     )
     assert found.conventions.disputed == {"b", "bon"}
+
+
+def test_a_letter_that_posts_use_far_more_than_other_text_is_beyond_dispute():
+    assert beyond_dispute(["q", "d", "m", "dia"], shipped_pack("es").table) == {"q"}
 
 
 def test_a_siblings_word_is_never_a_sure_short_form(material):

@@ -31,9 +31,9 @@ _REAL_RATES = {
     weights.DOUBLED: 0.3,
     weights.RUN_TOGETHER: 0.1,
 }
-"""Of the words of real posts that get a guess, the share that are disguises or slips, as a model read them."""
+"""Of real posts' words that get a guess, the share that are disguises or slips, as a model read them."""
 _CAUTION = 3
-"""The fitted odds are divided by this, since the pack knows its training text's names better than new ones."""
+"""This divides the fitted odds, since the pack knows its training text's names better than new ones."""
 _LONGEST_POST = 300
 
 

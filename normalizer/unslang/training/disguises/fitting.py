@@ -12,7 +12,8 @@ _STEPS, _RATE = 600, 0.08
 _SHARED_PULL, _OWN_PULL = 0.05, 0.7
 """How strongly weights are drawn to zero: those that all kinds share, and each kind's departure from them."""
 
-Floats, Places = NDArray[np.float64], NDArray[np.intp]
+Floats = NDArray[np.float64]
+Places = NDArray[np.intp]
 
 
 def fit(
@@ -21,7 +22,7 @@ def fit(
     unlabelled: Sequence[Example],
     rates: Mapping[str, float],
 ) -> dict[str, dict[str, int]]:
-    """`shares` say how much each labelled example counts. `rates` say, by kind, how many others are disguises."""
+    """`shares` weigh the labelled examples. `rates` give, by kind, the share of disguises in the others."""
     examples = [*labelled, *unlabelled]
     guesses = [guess for example in examples for guess in example.guesses]
     kinds, kind_of = np.unique([kind for _, kind, _ in guesses], return_inverse=True)
