@@ -45,6 +45,11 @@ def matters(conventions: Conventions, key: str, to: str) -> bool:
     )
 
 
+def could_be_an_area(conventions: Conventions, key: str) -> bool:
+    """A last two doubles a word, but not a unit after a number: `100 meter2`."""
+    return key[:-1] in conventions.units and key.endswith(("2", "\N{SUPERSCRIPT TWO}"))
+
+
 def in_its_place(pack: Pack, use: Use, edit: Edit) -> Edit | None:
     """The edit as it should be made here, if at all."""
     word, text, manifest = use.word, use.post.text, use.post.manifest
@@ -53,12 +58,13 @@ def in_its_place(pack: Pack, use: Use, edit: Edit) -> Edit | None:
         return edit
     if not (word.listed or word.settled) and _is_a_rash_guess(conventions, use, edit):
         return None
-    if len(word.key) > 1 and not matters(conventions, word.key, edit.to.lower()):
+    is_an_area = could_be_an_area(conventions, word.key)
+    if len(word.key) > 1 and not (is_an_area or matters(conventions, word.key, edit.to.lower())):
         return edit
     before = text[max(use.start - _REACH, 0) : use.start]
     if (
         (len(word.key) == 1 and before.endswith(_QUOTES) and text.startswith(_QUOTES, use.end))
-        or (word.key in conventions.units and _ends_in_a_number(before))
+        or ((is_an_area or word.key in conventions.units) and _ends_in_a_number(before))
         or (word.key in conventions.units and len(word.key) > 1 and _a_number_follows(text, use.end))
         or (word.key in conventions.titles and _is_a_title(pack, text, use.end))
         or (word.key in conventions.disputed and not _is_among_short_forms(pack, use))

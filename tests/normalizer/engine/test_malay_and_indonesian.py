@@ -67,6 +67,7 @@ def test_the_operators_entry_needs_no_agreement(normalizer):
     [
         *["campur 20 g gula", "jalan 5 km lagi", "tebalnya 3 cm", "jumpa dr. rina", "jumpa dr ahmad"],
         *["rumahnya di jalan raya km 12", "lebarnya dalam cm 40"],
+        *["tanah 100 meter2", "luasnya 90 meter²", "rumus xy² ini", "pangkat ² saja"],
         *["bom itu diledakkan", "mereka dicemoohkan", "surat itu terselipkan", "tengok kevin de bruyne"],
     ],
 )
@@ -93,6 +94,7 @@ def test_units_titles_names_and_derived_words_stay(either, text):
         *[("sebaik2nya", "sebaik-baiknya"), ("kemerah2an", "kemerah-merahan"), ("jangan2", "jangan-jangan")],
         *[("sekolah2", "sekolah-sekolah"), ("berita2", "berita-berita"), ("pemain2", "pemain-pemain")],
         *[("berbisik2", "berbisik-bisik"), ("menggeleng2", "menggeleng-geleng")],
+        *[("anak²", "anak-anak"), ("org²nya", "orang-orangnya"), ("kataÂ²", "kata-kata"), ("km²", "km²")],
         *[("dgnnya", "dengannya"), ("rmhku", "rumahku"), ("ps2", "ps2"), ("km2", "km2")],
     ],
 )

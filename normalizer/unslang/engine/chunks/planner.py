@@ -6,9 +6,10 @@ from typing import Any
 
 from unslang import rules
 from unslang.casing import LOWER, lower, shape_of
-from unslang.engine import names
+from unslang.engine import names, placement
 from unslang.engine.chunks.cache import ENTRY_SIZE, Cache
 from unslang.engine.chunks.change import Change
+from unslang.engine.chunks.doubling import RAISED_TWO, with_doubled_words
 from unslang.engine.chunks.evidence import EvidenceCache
 from unslang.engine.chunks.hashtags import Hashtags, hashtag_words
 from unslang.engine.chunks.lettering import counts_at_once, is_a_symbol, is_known, lettering_rule
@@ -83,6 +84,8 @@ class Planner(Cache[Plan | None]):
 
     def __missing__(self, chunk: str) -> Plan | None:
         tokens = self._tokenized.get(chunk) or tokenize(chunk)
+        if RAISED_TWO in chunk and self.manifest.conventions.affixes:
+            tokens = with_doubled_words(tokens, self.words)
         steps: list[Step] = []
         nonstandard, watched = 0, self.suspicions.watched
         for place, (kind, start, end, clean) in enumerate(tokens):
@@ -197,6 +200,7 @@ class Planner(Cache[Plan | None]):
             and word.status is not STANDARD
             and written == word.key != word.settled.to
             and written not in self.manifest.conventions.name_particles
+            and not placement.could_be_an_area(self.manifest.conventions, written)
             and (len(tokens) == 1 or (len(tokens) == 2 and not tokens[1][3].removeprefix(".").strip(",!?")))
         )
 
