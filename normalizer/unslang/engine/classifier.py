@@ -222,7 +222,9 @@ class Classifier:
     def _drawn_out(self, pack: Pack, key: str) -> Word | None:
         """Laughter and cries (`hahahaaa`, `omggg`) have no standard length; `plzzz` is as sure as `plz`."""
         squeezed, short = squeeze(key), shorten_runs(key)
-        if len(squeezed) > 4 and len(set(squeezed)) == 2:
+        # A run of one letter is kisses, snoring or a blank. Packs of format 1 must score as they did.
+        is_one_letter = len(squeezed) == 1 and short != key and pack.manifest.format > 1
+        if is_one_letter or (len(squeezed) > 4 and len(set(squeezed)) == 2):
             return Word(key, ACCEPTED)
         if (
             short != key

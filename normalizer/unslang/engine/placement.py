@@ -17,11 +17,14 @@ from unslang.pack.spelling import shorten_runs
 
 _REACH = 150
 """Characters. Looking no further keeps a long post's cost linear."""
+_LIST_OF_LETTERS = 30
 _TWICE = 8
 """In `octaves`."""
 _QUOTES = tuple("'\"\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}“”")
 _ends_in_a_number = re.compile(r"\d ?\Z").search
 _a_number_follows = re.compile(r"\.? \d").match
+_before_letters = re.compile(r"\b(\w{2,}) (?:\w(?:,| \w{1,4}) )*\Z").search
+"""Finds `vitamin` in `vitamin a, c dan `."""
 _after_a_title = re.compile(r"\.(?!\.)| (\w{1,30})").match
 _without_vowels = re.compile(r"(?<![^\s¿¡(,])[b-df-hj-np-tv-zñ]{1,6}(?![^\s,!?)])").findall
 _QUANTITIES = re.compile(r"\d \w\b")
@@ -63,9 +66,9 @@ def in_its_place(pack: Pack, use: Use, edit: Edit) -> Edit | None:
         return edit
     before = text[max(use.start - _REACH, 0) : use.start]
     if (
-        (len(word.key) == 1 and before.endswith(_QUOTES) and text.startswith(_QUOTES, use.end))
+        (len(word.key) == 1 and _is_meant_as_a_letter(conventions, before, text[use.end : use.end + 1]))
         or ((is_an_area or word.key in conventions.units) and _ends_in_a_number(before))
-        or (word.key in conventions.units and len(word.key) > 1 and _a_number_follows(text, use.end))
+        or (word.key in conventions.units and _heads_a_number(conventions, use, edit))
         or (word.key in conventions.titles and _is_a_title(pack, text, use.end))
         or (word.key in conventions.disputed and not _is_among_short_forms(pack, use))
         or (word.key in conventions.initialisms and _may_be_an_initialism(pack, use, edit.to))
@@ -78,6 +81,19 @@ def in_its_place(pack: Pack, use: Use, edit: Edit) -> Edit | None:
     ):
         return replace(edit, to=carry(use.shape, asked, manifest.alphabet, amid_capitals=edit.to.isupper()))
     return edit
+
+
+def _is_meant_as_a_letter(conventions: Conventions, before: str, after: str) -> bool:
+    if before.endswith(_QUOTES) and after in _QUOTES:
+        return True
+    found = _before_letters(before[-_LIST_OF_LETTERS:].lower())
+    return bool(found and found[1] in conventions.before_letters)
+
+
+def _heads_a_number(conventions: Conventions, use: Use, edit: Edit) -> bool:
+    """`km 12`. A letter there is mostly a preposition, but is not taken for a negation: `n 12`."""
+    is_doubtful = len(use.word.key) > 1 or conventions.negates(edit.to.lower())
+    return is_doubtful and bool(_a_number_follows(use.post.text, use.end))
 
 
 def _is_a_rash_guess(conventions: Conventions, use: Use, edit: Edit) -> bool:

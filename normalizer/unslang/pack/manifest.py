@@ -84,6 +84,8 @@ class Conventions(Struct, frozen=True, dict=True, forbid_unknown_fields=True, om
     """Short forms that stay beside a number: `20 g`, `km 12`."""
     titles: frozenset[str] = frozenset()
     """Short forms that stay before a full stop or a name: `dr. rina`."""
+    before_letters: frozenset[str] = frozenset()
+    """Words after which a lone letter is a label: `vitamin d`."""
     initialisms: frozenset[str] = frozenset()
     """Short forms that posts also write in capitals, as `sma` is for `SMA`. The trainer finds them."""
     disputed: frozenset[str] = frozenset()

@@ -90,7 +90,7 @@ def _with_usage(base: Pack, forms: dict[str, Form]) -> dict[str, Form]:
     """For a context model's ranker, the user's counts or label say what posts mean by a new form."""
     for word, form in forms.items() if base.context else ():
         if form.readings and not form.in_posts and form != base.forms.get(word):
-            kept = form.kept + (0.05 if form.label == "fix" else 1)
+            kept = form.kept + (0.05 if form.label == "fix" else 1.0)
             in_posts = {word: kept} | {to: float(form.changes.get(to, 2)) for to in form.readings}
             forms[word] = msgspec.structs.replace(form, in_posts=in_posts)
     return forms

@@ -42,6 +42,8 @@ def test_ordinary_writing_is_not_made_worse(normalizer, case):
         ("each ion has a charge", "ion want that", "i don't"),
         ("mtn network is down again", "the mtn was covered in snow", "mountain"),
         ("me and my s/o went out", "s/o my guy for the ride", "shout out"),
+        ("sounds fine ig", "ask your s/o before buying it", "your significant other"),
+        ("fw the email", "my cuz is visiting", "cousin"),
         ("RT @ gloriuos : what a day", "what a gloriuos day", "glorious"),
     ],
 )

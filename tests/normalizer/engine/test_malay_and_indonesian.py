@@ -68,6 +68,7 @@ def test_the_operators_entry_needs_no_agreement(normalizer):
         *["campur 20 g gula", "jalan 5 km lagi", "tebalnya 3 cm", "jumpa dr. rina", "jumpa dr ahmad"],
         *["rumahnya di jalan raya km 12", "lebarnya dalam cm 40"],
         *["tanah 100 meter2", "luasnya 90 meter²", "rumus xy² ini", "pangkat ² saja"],
+        *["kurang vitamin d dan k", "tulis huruf y besar"],
         *["bom itu diledakkan", "mereka dicemoohkan", "surat itu terselipkan", "tengok kevin de bruyne"],
     ],
 )
@@ -156,3 +157,9 @@ def test_a_short_form_that_is_also_an_initialism_needs_its_post_to_bear_it_out(t
 def test_nothing_is_joined_to_a_term_or_above_the_threshold(either):
     assert either.with_dictionary(Dictionary.of(terms=["rupa"])).normalize("rupa nya").edits == []
     assert Normalizer(Options(lang=either.options.lang, threshold=0.95)).normalize("rupa nya").edits == []
+
+
+@pytest.mark.parametrize("lang", ["ms", "id", "es", "pt"])
+def test_a_run_of_one_letter_is_no_short_form(lang):
+    text = "zzzzz xxxx gggg dddd"
+    assert Normalizer(Options(lang=lang)).normalize(text).normalized == text

@@ -58,6 +58,8 @@ def test_laughter_regional_forms_and_derived_words_stay_out_of_edits_and_the_que
     ("lang", "text"),
     [
         ("es", "mide 5 m y cuesta 20 k"),
+        ("pt", "um disco de 2 tb na rua das flores, n 12"),
+        ("pt", "falta vitamina p no plano n"),
         ("es", "la letra 'q' es rara"),
         ("es", "necesito vitamina d para el invierno"),
         ("es", "los rayos x no mienten"),
