@@ -11,6 +11,8 @@ from unslang_worker.review.queue import ReviewQueue
 
 WRITES = r"/v1/(decisions|import|history/\d+/\w+)\?(?!.*dry_run)"
 EVERYTHING = "/v1/"
+# More words than two pages of the queue hold.
+MANY = [f"w{n:02}x" for n in range(70)]
 
 
 def open_page(page, http, path):

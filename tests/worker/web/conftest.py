@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.worker.dictionary.support import client, redis_server, settings  # noqa: F401
+from tests.worker.web.browsing import current, enqueue, open_page
 from tests.worker.web.support import served_here
 
 
@@ -45,3 +46,13 @@ def page(window):
         page.unroute_all(behavior="ignoreErrors")
     window.set_offline(False)
     assert faults == []
+
+
+@pytest.fixture
+def queue_of(page, http, settings):  # noqa: F811
+    def show(*queued, path="/queue"):
+        enqueue(settings, *queued)
+        open_page(page, http, path)
+        expect(current(page)).to_be_visible()
+
+    return show
