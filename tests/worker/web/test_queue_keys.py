@@ -51,6 +51,37 @@ def test_no_key_overrules_the_pack_without_saying_so(page, http, queue_of):
     assert http.get("/v1/dictionary/en/ur").json()["decision"] == {"action": "fallback", "to": "ur"}
 
 
+def press_as_the_dialog_closes(page, key):
+    """Before the browser's next frame, which a real key only manages on a busy machine."""
+    page.locator("dialog").evaluate(
+        """(dialog, key) => {
+            const event = new KeyboardEvent("keydown", { key, bubbles: true });
+            new MutationObserver(async () => {
+                for (let turn = 0; turn < 20; turn++) await null; // The page's own promises settle first.
+                document.activeElement.dispatchEvent(event);
+            }).observe(dialog, { attributeFilter: ["open"] });
+        }""",
+        key,
+    )
+
+
+def test_a_key_straight_after_a_dialog_is_not_lost(page, queue_of):
+    queue_of("aorp", "borp")
+    page.keyboard.type("esleep")
+    expect(page.locator("dialog ins").first).to_be_visible()
+    press_as_the_dialog_closes(page, "u")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_have_text("Undone: aorp.")
+
+
+def test_a_key_straight_after_a_confirmation_goes_to_the_next_word(page, http, queue_of):
+    queue_of("ur", "zorp")
+    page.keyboard.press("n")
+    press_as_the_dialog_closes(page, "w")
+    page.keyboard.press("Enter")
+    wait_until(page, lambda: own_entries(http) == {"ur": "name", "zorp": "word"})
+
+
 def test_a_double_click_decides_and_undoes_one_word(page, http, queue_of):
     queue_of("aorp", "borp", "corp", "dorp")
     page.keyboard.press("w")

@@ -72,15 +72,16 @@ export function dialog(title, content, label, onsubmit = () => true) {
   const form = h("form", { autocomplete: "off" }, h("h2", title), content, footer);
   const element = h("dialog", { ariaLabel: title }, form);
   form.onsubmit = guarded(submit, async () => (await onsubmit()) === true && element.close("done"));
+  document.body.append(element);
+  element.showModal();
   form.closed = new Promise((resolve) => {
-    element.onclose = () => {
+    // The `close` event comes a frame late, and until then keys would go to a box of the closed dialog.
+    new MutationObserver(() => {
       element.remove();
       if (document.activeElement === document.body) refocus(opener);
       resolve(element.returnValue === "done");
-    };
+    }).observe(element, { attributeFilter: ["open"] });
   });
-  document.body.append(element);
-  element.showModal();
   return form;
 }
 
